@@ -1,0 +1,40 @@
+/* A pre-norm transformer over a tensor of tokens by width. */
+#include "graph.h"
+
+enum { HEADS = 4, EXPANSION = 4 };
+
+static struct tensor rms_norm(struct tensor x) {
+  const struct tensor power = mean(unary(xnn_unary_square, x), 1, 1);
+  return binary(xnn_binary_multiply, x, unary(xnn_unary_reciprocal_square_root, power));
+}
+
+/* A projection, as heads by tokens by the width of a head. */
+static struct tensor project(struct tensor x) {
+  const struct shape split = SHAPE(x.shape.dims[0], HEADS, channels(x) / HEADS);
+  return swap_outer_axes(reshape(dense(x, channels(x)), split));
+}
+
+/* A decoder's cache is constant here, shifted by the new token's projection so that this counts. */
+static struct tensor remember(struct tensor projected, size_t cache) {
+  if (cache == 0) return projected;
+  const struct shape shape = SHAPE(HEADS, cache, channels(projected));
+  return binary(xnn_binary_add, constant(projected.graph, shape, 1), projected);
+}
+
+static struct tensor attention(struct tensor x, size_t cache) {
+  const struct tensor queries = project(x);
+  const struct tensor keys = remember(project(x), cache);
+  const struct tensor values = remember(project(x), cache);
+  const struct tensor scores = softmax(batch_multiply(queries, keys, true));
+  const struct tensor mixed = swap_outer_axes(batch_multiply(scores, values, false));
+  return dense(reshape(mixed, x.shape), channels(x));
+}
+
+struct tensor transformer(struct tensor x, size_t layers, size_t cache) {
+  for (size_t layer = 0; layer < layers; layer++) {
+    x = binary(xnn_binary_add, x, attention(rms_norm(x), cache));
+    const struct tensor hidden = unary(xnn_unary_gelu, dense(rms_norm(x), EXPANSION * channels(x)));
+    x = binary(xnn_binary_add, x, dense(hidden, channels(x)));
+  }
+  return dense_output(x, channels(x));
+}

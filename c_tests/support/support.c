@@ -1,0 +1,71 @@
+#include "support.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Weak, because upstream lacks it. */
+__attribute__((weak)) const char* pthreadpool_get_version(void);
+
+void fail(const char* file, int line, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fprintf(stderr, "%s:%d: failed: ", file, line);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+  _exit(1);
+}
+
+static const char* library_of(const char* symbol) {
+  Dl_info info;
+  void* address = dlsym(RTLD_DEFAULT, symbol);
+  return address != NULL && dladdr(address, &info) != 0 ? info.dli_fname : "the program";
+}
+
+void expect_pool(const char* which) {
+  const char* library = library_of("pthreadpool_create");
+  if (strcmp(which, "ours") == 0) {
+    CHECK_THAT(pthreadpool_get_version != NULL &&
+                   strcmp(library, library_of("pthreadpool_get_version")) == 0,
+               "wanted our pool, got the one in %s", library);
+    CHECK(strcmp(pthreadpool_get_version(), EXPECTED_VERSION) == 0);
+  } else {
+    CHECK_THAT(strcmp(which, "upstream") == 0, "'%s' is neither 'ours' nor 'upstream'", which);
+    CHECK_THAT(pthreadpool_get_version == NULL && strstr(library, "/upstream/") != NULL,
+               "wanted upstream's pool, got the one in %s", library);
+  }
+}
+
+double now_seconds(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+void sleep_seconds(double seconds) {
+  const time_t whole = (time_t)seconds;
+  struct timespec left = {whole, (long)((seconds - (double)whole) * 1e9)};
+  while (nanosleep(&left, &left) != 0 && errno == EINTR) {
+  }
+}
+
+void* allocate(size_t bytes) {
+  const size_t padded = (bytes / 128 + 2) * 128;
+  void* memory = aligned_alloc(128, padded);
+  CHECK(memory != NULL);
+  return memset(memory, 0, padded);
+}
+
+float* random_floats(size_t count, float scale) {
+  float* values = allocate(count * sizeof(float));
+  for (size_t i = 0; i < count; i++) {
+    values[i] = scale * (float)(2 * drand48() - 1);
+  }
+  return values;
+}

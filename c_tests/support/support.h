@@ -1,0 +1,38 @@
+/* What the tests, the demo and the benchmarks have in common. */
+#ifndef SUPPORT_H_
+#define SUPPORT_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Ends the process unless the condition holds. */
+#define CHECK(condition) CHECK_THAT(condition, "%s", #condition)
+#define CHECK_THAT(condition, ...) ((condition) ? (void)0 : fail(__FILE__, __LINE__, __VA_ARGS__))
+
+__attribute__((noreturn, format(printf, 3, 4))) void fail(const char* file, int line,
+                                                          const char* format, ...);
+
+/* Ends the process unless it got the pool that `which` names: "ours" or "upstream". */
+void expect_pool(const char* which);
+
+double now_seconds(void);
+void sleep_seconds(double seconds);
+
+/* Zeroed memory, aligned to a cache line and padded for kernels that read past the end. */
+void* allocate(size_t bytes);
+
+/* Values between -scale and scale, from a sequence that is the same in every process. */
+float* random_floats(size_t count, float scale);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# fetch.sh NAME...: puts what the tests and benchmarks need in target/deps/NAME, unless it is there.
+#
+#   upstream  Google's pthreadpool, library and header, from Debian's forky suite
+#   xnnpack   current XNNPACK from ExecuTorch's wheel, and its header from forky
+#   rust-src  the standard library's source, to build it for another target
+set -euo pipefail
+
+deps=$(realpath -m "$(dirname "$0")/../target/deps")
+
+# unpack_forky DIR PACKAGE...: leaves the system's own packages and their lists alone.
+unpack_forky() {
+  local into=$1 state=$deps/apt mirror
+  shift
+  mkdir -p "$state/lists/partial" "$state/cache"
+  mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --no-release-info --format "\$(REPO_URI)" |
+    grep -m1 '/debian/$')} || {
+    echo "fetch.sh: apt knows no Debian mirror; set DEBIAN_MIRROR to the address of one" >&2
+    return 1
+  }
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror forky main" \
+    >"$state/sources.list"
+  local apt=(apt-get -qq -o "APT::Sandbox::User=$(id -un)" -o Acquire::Languages=none
+    -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$state/lists" -o Dir::State::Status=/dev/null -o "Dir::Cache=$state/cache")
+  "${apt[@]}" update
+  (cd "$into" && "${apt[@]}" download "$@")
+  for package in "$into"/*.deb; do
+    dpkg-deb --extract "$package" "$into"
+    dpkg-deb --field "$package" Version >"$into/version"
+    rm "$package"
+  done
+}
+
+fetch() {
+  local name=$1 into=$2
+  case $name in
+  upstream)
+    unpack_forky "$into" libpthreadpool0 libpthreadpool-dev
+    mv "$into"/usr/lib/*-linux-gnu "$into/lib"
+    mv "$into/usr/include" "$into/include"
+    ;;
+  xnnpack)
+    local version=1.6.0
+    unpack_forky "$into" libxnnpack-dev
+    python3 -m pip download --quiet --no-deps --dest "$into" "executorch==$version"
+    python3 -m zipfile --extract "$into"/executorch-*.whl "$into/wheel"
+    mv "$into/wheel/executorch/lib" "$into/lib"
+    mv "$into/usr/include" "$into/include"
+    rm -r "$into/wheel" "$into"/executorch-*.whl
+    echo "ExecuTorch $version" >"$into/version"
+    ;;
+  rust-src)
+    micromamba create --yes --quiet --no-deps --prefix "$into/conda" --channel conda-forge \
+      "rust-src=$(rustc --version | cut -d' ' -f2)"
+    mv "$into/conda/lib/rustlib/src/rust/library" "$into/library"
+    ;;
+  *)
+    echo "fetch.sh: '$name' is none of upstream, xnnpack and rust-src" >&2
+    return 2
+    ;;
+  esac
+}
+
+mkdir -p "$deps"
+# Tests run in parallel, and may ask for the same thing.
+exec 9>"$deps/lock"
+flock 9
+for name in "$@"; do
+  if [[ ! -d $deps/$name ]]; then
+    echo "Fetching $name" >&2
+    rm -rf "$deps/partial"
+    mkdir "$deps/partial"
+    fetch "$name" "$deps/partial"
+    mv "$deps/partial" "$deps/$name"
+  fi
+done

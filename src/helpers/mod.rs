@@ -1,0 +1,74 @@
+//! Where helping threads come from.
+
+mod executor;
+mod workers;
+
+pub use executor::Executor;
+
+use crate::schedule::{Call, PoolId, Scheduler, Source};
+use crate::sys::memory::OutOfMemory;
+use crate::sys::processors::{self, Affinity};
+use executor::Borrowed;
+use workers::Workers;
+
+/// All that is needed to make a crew, or to make it again after a fork.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub seats: usize,
+    /// The processors that own threads may use, and their mask.
+    pub processors: usize,
+    pub affinity: Option<Affinity>,
+}
+
+/// A scheduler and its helpers.
+pub struct Crew {
+    // Dropped first: that tells the workers to end, which are then joined.
+    scheduler: Scheduler,
+    helpers: Helpers,
+}
+
+enum Helpers {
+    Own(Workers),
+    Borrowed(Borrowed),
+}
+
+impl Crew {
+    /// Starts no thread: each comes when a call first needs it.
+    pub fn new(
+        pool: PoolId, recipe: &Recipe, executor: Option<Executor>,
+    ) -> Result<Self, OutOfMemory> {
+        // Where a host's threads may run is the host's affair: our creator's mask says nothing.
+        let processors = executor.map_or(recipe.processors, |_| processors::online());
+        let scheduler = Scheduler::new(pool, recipe.seats, processors)?;
+        let team = scheduler.team().clone();
+        let helpers = match executor {
+            Some(executor) => Helpers::Borrowed(Borrowed::new(team, executor)?),
+            None => Helpers::Own(Workers::new(team, recipe.seats, recipe.affinity)?),
+        };
+        Ok(Self { scheduler, helpers })
+    }
+
+    #[inline]
+    pub fn run(&mut self, call: &Call, threads: usize) {
+        let source: &dyn Source = match &self.helpers {
+            Helpers::Own(workers) => workers,
+            Helpers::Borrowed(borrowed) => borrowed,
+        };
+        self.scheduler.run(call, threads, source);
+    }
+
+    pub fn executor(&self) -> Option<Executor> {
+        match &self.helpers {
+            Helpers::Own(_) => None,
+            Helpers::Borrowed(borrowed) => Some(borrowed.executor()),
+        }
+    }
+
+    /// Idle helpers stop spinning; borrowed ones go back to their host.
+    pub fn rest(&self) {
+        match self.helpers {
+            Helpers::Own(_) => self.scheduler.team().rest(),
+            Helpers::Borrowed(_) => self.scheduler.team().dismiss(),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! A thread pool for on-device inference, and a drop-in replacement for the C library pthreadpool.
+//!
+//! A [`Pool`] runs a closure over a grid of indices. It learns which loops are too small to share,
+//! and never waits for a thread that has not started.
+//!
+//! ```
+//! let pool = pthreadpool::Pool::new(0)?; // one thread for each processor
+//! let mut squares = vec![0; 1000];
+//! pool.for_each_chunk(&mut squares, 64, |offset, chunk| {
+//!     for (i, square) in (offset..).zip(chunk) {
+//!         *square = i * i;
+//!     }
+//! });
+//! assert_eq!(squares[999], 998_001);
+//! # Ok::<(), pthreadpool::Error>(())
+//! ```
+
+mod api;
+mod ffi;
+mod grid;
+mod helpers;
+mod pool;
+mod schedule;
+mod sys;
+
+pub use api::Pool;
+pub use grid::Tile;
+pub use pool::{Error, MAX_THREADS};

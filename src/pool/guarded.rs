@@ -1,0 +1,85 @@
+//! A value that one caller at a time may use, and that a forked child makes anew.
+
+use super::turn::Turn;
+use crate::sys::clock::{self, MICROSECOND};
+use crate::sys::process;
+use crate::sys::sync::{Acquire, AtomicU32, Release, UnsafeCell};
+use std::mem::ManuallyDrop;
+
+/// Set beside a generation while one of its threads makes the value anew.
+const REPAIRING: u32 = 1 << 31;
+
+pub struct Guarded<T> {
+    turn: Turn,
+    /// The process that the value belongs to. In any other, its threads are gone and it may be
+    /// half changed, so it is neither used nor dropped.
+    generation: AtomicU32,
+    value: UnsafeCell<ManuallyDrop<T>>,
+}
+
+// SAFETY: only the holder of the turn, or the one repairing thread, touches the value.
+unsafe impl<T: Send> Sync for Guarded<T> {}
+
+impl<T> Guarded<T> {
+    pub fn new(value: T) -> Self {
+        Self {
+            turn: Turn::default(),
+            generation: AtomicU32::new(process::generation()),
+            value: UnsafeCell::new(ManuallyDrop::new(value)),
+        }
+    }
+
+    /// Waits for the turn. In a forked child, the first use replaces the value with `remake()`.
+    #[inline(always)]
+    pub fn with<R>(&self, remake: impl FnOnce() -> T, action: impl FnOnce(&mut T) -> R) -> R {
+        if self.is_inherited() {
+            self.repair(remake);
+        }
+        let _turn = self.turn.take();
+        // SAFETY: we hold the turn.
+        self.value.with_mut(|value| action(unsafe { &mut *value }))
+    }
+
+    /// Does nothing if the value is in use or inherited.
+    pub fn try_with(&self, action: impl FnOnce(&mut T)) {
+        if !self.is_inherited()
+            && let Some(_turn) = self.turn.try_take()
+        {
+            // SAFETY: we hold the turn.
+            self.value.with_mut(|value| action(unsafe { &mut *value }));
+        }
+    }
+
+    #[inline(always)]
+    fn is_inherited(&self) -> bool {
+        // Acquire: pairs with the end of `repair`.
+        self.generation.load(Acquire) != process::generation()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn repair(&self, remake: impl FnOnce() -> T) {
+        let ours = process::generation();
+        let begin = |seen| (seen & !REPAIRING != ours).then_some(ours | REPAIRING);
+        // Acquire: as in `is_inherited`.
+        if self.generation.fetch_update(Acquire, Acquire, begin).is_ok() {
+            self.turn.reset();
+            // SAFETY: every other thread of this process waits below until we are done.
+            self.value.with_mut(|value| unsafe { value.write(ManuallyDrop::new(remake())) });
+            // Release: publishes the turn and the value.
+            self.generation.store(ours, Release);
+        }
+        while self.is_inherited() {
+            clock::sleep(10 * MICROSECOND);
+        }
+    }
+}
+
+impl<T> Drop for Guarded<T> {
+    fn drop(&mut self) {
+        if !self.is_inherited() {
+            // SAFETY: we have the only reference, and the value is not used again.
+            self.value.with_mut(|value| unsafe { ManuallyDrop::drop(&mut *value) });
+        }
+    }
+}

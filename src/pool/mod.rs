@@ -1,0 +1,160 @@
+//! The pool that both faces share: one call at a time, its count, nesting and forks.
+
+mod guarded;
+mod run;
+mod turn;
+
+pub use run::{Flags, run};
+
+use crate::helpers::{Crew, Executor, Recipe};
+use crate::schedule::{Call, Frame, PoolId};
+use crate::sys::memory::{OutOfMemory, try_box};
+use crate::sys::process;
+use crate::sys::processors::{self, Affinity};
+use crate::sys::sync::{AtomicUsize, Relaxed};
+use guarded::Guarded;
+use std::{error, fmt, ptr};
+
+/// The most threads that a pool can have.
+pub const MAX_THREADS: usize = 4096;
+
+/// Why a pool could not be created.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The count is above [`MAX_THREADS`].
+    TooManyThreads,
+    /// Memory ran out.
+    OutOfMemory,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TooManyThreads => write!(out, "a pool can have at most {MAX_THREADS} threads"),
+            Self::OutOfMemory => write!(out, "not enough memory for a thread pool"),
+        }
+    }
+}
+
+impl error::Error for Error {}
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+/// Always boxed: its address is its identity.
+pub struct Core {
+    /// Relaxed throughout: a call reads it once, and any value that it has held is valid.
+    threads: AtomicUsize,
+    /// `None` only if memory ran out in a forked child, which then runs its calls serially.
+    crew: Guarded<Option<Crew>>,
+    recipe: Recipe,
+}
+
+impl Core {
+    /// A `requested` count of zero means one thread for each processor.
+    pub fn create(requested: usize, executor: Option<Executor>) -> Result<Box<Self>, Error> {
+        let processors = processors::available();
+        let wanted = if requested == 0 { processors } else { requested };
+        let seats = executor.map_or(wanted, |executor| wanted.min(executor.threads() + 1));
+        if seats > MAX_THREADS {
+            return Err(Error::TooManyThreads);
+        }
+        process::count_forks()?;
+        // Not when a thread starts: that may be inside a call that the loader's lock waits for.
+        process::stay_loaded();
+        let recipe = Recipe { seats, processors, affinity: Affinity::of_this_thread() };
+        let mut core =
+            try_box(Self { threads: AtomicUsize::new(seats), crew: Guarded::new(None), recipe })?;
+        core.crew = Guarded::new(Some(Crew::new(core.id(), &recipe, executor)?));
+        Ok(core)
+    }
+
+    /// Waits for a call in progress, then ends the threads.
+    ///
+    /// # Safety
+    /// `core` came from the box that `create` returned, and no call on it starts after this.
+    pub unsafe fn destroy(core: *mut Self) {
+        // SAFETY: the pool is still alive.
+        let pool = unsafe { &*core };
+        // A task that calls `exit` can get here through a static destructor. Its call never ends.
+        if Frame::held(pool.id()).is_none() {
+            drop(pool.crew.with(|| None, Option::take));
+            // SAFETY: no call is in progress, and none will start.
+            drop(unsafe { Box::from_raw(core) });
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.load(Relaxed)
+    }
+
+    /// Zero, or more than the pool was created with, restores that count. Returns the new one.
+    pub fn set_threads(&self, requested: usize) -> usize {
+        let seats = self.recipe.seats;
+        let threads = if requested == 0 { seats } else { requested.min(seats) };
+        // Between calls, so that no running task holds an id beyond the count.
+        if self.between_calls(|_| self.threads.store(threads, Relaxed)).is_none() {
+            self.threads.store(threads, Relaxed);
+        }
+        threads
+    }
+
+    /// Whether anything changed. The old crew goes as it would with the pool.
+    pub fn update_executor(&self, executor: Executor) -> bool {
+        self.between_calls(|crew| {
+            let differs = crew.as_ref().and_then(Crew::executor).is_some_and(|old| old != executor);
+            let new = differs.then(|| Crew::new(self.id(), &self.recipe, Some(executor)).ok());
+            new.flatten().map(|new| crew.replace(new)).is_some()
+        }) == Some(true)
+    }
+
+    /// Never waits: while a call is in progress, its helpers are wanted.
+    pub fn release_borrowed_threads(&self) {
+        self.crew.try_with(|crew| {
+            crew.iter().filter(|crew| crew.executor().is_some()).for_each(Crew::rest);
+        });
+    }
+
+    #[inline(never)]
+    fn call(&self, call: &Call, is_single: bool, flags: Flags) {
+        Frame::enter(self.id(), 0, |held| {
+            if let Some(thread) = held {
+                return call.work.run_all(thread);
+            }
+            if is_single || self.threads() == 1 {
+                call.work.run_all(0);
+                if flags.stop_spinning {
+                    self.crew.try_with(|crew| crew.iter().for_each(Crew::rest));
+                }
+                return;
+            }
+            self.with_crew(|crew| {
+                let Some(crew) = crew else { return call.work.run_all(0) };
+                crew.run(call, self.threads());
+                if flags.stop_spinning {
+                    crew.rest();
+                }
+            });
+        });
+    }
+
+    /// `None` inside one of this pool's tasks, where waiting for the call to end would hang.
+    fn between_calls<R>(&self, action: impl FnOnce(&mut Option<Crew>) -> R) -> Option<R> {
+        Frame::held(self.id()).is_none().then(|| self.with_crew(action))
+    }
+
+    #[inline(always)]
+    fn with_crew<R>(&self, action: impl FnOnce(&mut Option<Crew>) -> R) -> R {
+        // A forked child has none of a host's threads, so it uses its own.
+        self.crew.with(|| Crew::new(self.id(), &self.recipe, None).ok(), action)
+    }
+
+    #[inline(always)]
+    fn id(&self) -> PoolId {
+        PoolId(ptr::from_ref(self).addr())
+    }
+}

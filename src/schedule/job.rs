@@ -1,0 +1,136 @@
+//! A call that helpers can take part in, and what every thread does in it: run its own share,
+//! then steal.
+
+use super::team::{Need, Team};
+use super::{Frame, Source, Work, spin};
+use crate::sys::clock::{self, MICROSECOND, Nanos};
+use crate::sys::float::{Adopted, Mode};
+use crate::sys::sync::{SeqCst, fence};
+use std::ops::Range;
+
+/// How many sleepers one thread wakes. A wake-up takes about ten times as long to arrive as to
+/// send, so a wide and shallow tree is the quickest.
+const FAN_OUT: usize = 8;
+/// A theft takes well under a microsecond. After this long, the thief has lost its processor.
+const THEFT_PATIENCE: Nanos = 20 * MICROSECOND;
+
+/// Lives on the caller's stack. Helpers read it only while they run an offer or are guests.
+pub struct Job<'a> {
+    pub work: &'a dyn Work,
+    pub source: &'a dyn Source,
+    pub number: u64,
+    pub items: usize,
+    /// Every id is below this.
+    pub threads: usize,
+    /// How many threads are invited, with the caller. Each starts with a share.
+    pub width: usize,
+    /// The fewest items worth a claim of their own.
+    pub bite: usize,
+    pub dynamic: bool,
+    /// Whether each thread reports how long it worked.
+    pub timed: bool,
+    pub float: Mode,
+}
+
+/// Part `index` of `items` cut into `parts` that differ by at most one, the larger ones first.
+#[inline]
+pub fn even_part(items: usize, parts: usize, index: usize) -> Range<usize> {
+    let start = |index: usize| index * (items / parts) + index.min(items % parts);
+    start(index)..start(index + 1)
+}
+
+impl Job<'_> {
+    /// A helper's whole part in the job. Returns how long it worked, if the job is timed.
+    #[inline]
+    pub fn help(&self, team: &Team, seat: usize) -> Nanos {
+        Frame::enter(team.pool, seat, |_| {
+            if self.width > FAN_OUT || self.rouses_watcher(seat) {
+                // SeqCst: the job was published before it; pairs with `Presence::rest`.
+                fence(SeqCst);
+                self.rouse_followers(team, seat);
+            }
+            let _mode = Adopted::new(self.float);
+            self.drain(team, seat)
+        })
+    }
+
+    /// Wakes the threads that `seat` answers for. A `SeqCst` fence must come first.
+    #[inline(always)]
+    pub fn rouse_followers(&self, team: &Team, seat: usize) {
+        for follower in seat * FAN_OUT + 1..self.width.min((seat + 1) * FAN_OUT + 1) {
+            team.rouse(follower, Need::Work, self.source);
+        }
+        if self.rouses_watcher(seat) {
+            team.rouse(self.width, Need::Watch, self.source);
+        }
+    }
+
+    /// Until the last invited thread arrives, it is itself the free thread that a watcher would be.
+    #[inline(always)]
+    fn rouses_watcher(&self, seat: usize) -> bool {
+        !self.dynamic && seat + 1 == self.width && self.width < self.threads
+    }
+
+    /// Runs items until none is left to claim. Returns how long that took, if the job is timed.
+    #[inline]
+    pub fn drain(&self, team: &Team, seat: usize) -> Nanos {
+        let own = team.share(seat);
+        let start = self.timed.then(clock::now);
+        let mut end = start;
+        loop {
+            if self.dynamic {
+                while let Some(items) = own.claim_front(self.bite) {
+                    self.work.run_span(seat, items);
+                }
+            } else if let Some(first) = own.claim_one() {
+                self.work.run_share(seat, first, own);
+            }
+            // The last search finds nothing, and is no part of the work.
+            end = end.map(|_| clock::now());
+            if !self.steal(team, seat) {
+                return start.zip(end).map_or(0, |(start, end)| end.saturating_sub(start));
+            }
+        }
+    }
+
+    /// Takes half of another share: runs it if that is one bite, else moves it to this seat's
+    /// share, where others can steal from it in turn. False if nothing is left.
+    #[inline]
+    fn steal(&self, team: &Team, seat: usize) -> bool {
+        let Some((victim, left)) = self.find_items(team, seat, !self.dynamic) else {
+            return false;
+        };
+        let victim = team.share(victim);
+        let count = if left < 2 * self.bite { left } else { left.div_ceil(2) };
+        if count >= 2 * self.bite {
+            team.transit.carry(|| victim.steal(count).map(|items| team.share(seat).fill(items)));
+        } else if let Some(items) = victim.steal(count) {
+            self.work.run_span(seat, items);
+        }
+        true
+    }
+
+    /// The next seat after `seat` that has unclaimed items, and how many. If `exact`, `None` means
+    /// that the job has none; otherwise a running thief may hold some.
+    #[inline]
+    pub fn find_items(&self, team: &Team, seat: usize, exact: bool) -> Option<(usize, usize)> {
+        loop {
+            let moves = exact.then(|| team.transit.moves());
+            let reach = if self.dynamic { self.width } else { team.transit.reach() };
+            let found = (seat + 1..reach)
+                .chain(0..seat.min(reach))
+                .map(|victim| (victim, team.share(victim).peek().len()))
+                .find(|&(_, left)| left != 0);
+            let Some(moves) = moves.filter(|_| found.is_none()) else {
+                return found;
+            };
+            let moved = || team.transit.moves() != moves;
+            if !moves.under_way() && !moved() {
+                return None;
+            }
+            if !spin::until(THEFT_PATIENCE, moved) {
+                clock::sleep(THEFT_PATIENCE);
+            }
+        }
+    }
+}

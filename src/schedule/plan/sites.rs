@@ -1,0 +1,138 @@
+//! What each call site costs. A site is a task, its context and its shape.
+//!
+//! The table has a fixed size and holds hashes: a forgotten or confused site costs time, never
+//! correctness.
+
+use crate::sys::clock::{MILLISECOND, Nanos};
+use crate::sys::memory::{OutOfMemory, try_slice};
+use std::ops::{Index, IndexMut};
+
+/// Room for the operators of a large network, in 16 kB.
+const BUCKETS: usize = 256;
+/// The sites of one bucket fill a cache line.
+const WAYS: usize = 4;
+/// Timing a call costs about 50 ns, so one in 32 to 63 is timed. The interval varies, so that it
+/// cannot fall in step with a pattern of calls.
+const SAMPLE_INTERVAL: u8 = 32;
+/// A call that a watcher met twice took at least about this long.
+const RESCUED_COST: Nanos = MILLISECOND;
+/// A site that keeps blocking gets all threads for four times as many calls each time, up to this.
+const MOST_BLOCKING_CALLS: u16 = 1024;
+
+#[derive(Clone, Copy, Default)]
+pub struct Site {
+    tag: u32,
+    /// Time on one thread; zero if unknown.
+    cost: u32,
+    calls_until_sample: u8,
+    /// Whether the last sample was far above the cost, and waits for a second to confirm it.
+    doubted: bool,
+    /// How many more calls get all threads, and how many were last granted.
+    blocking_calls: u16,
+    blocking_grant: u16,
+}
+
+impl Site {
+    #[inline(always)]
+    pub fn cost(&self) -> Option<Nanos> {
+        (self.cost != 0).then_some(self.cost.into())
+    }
+
+    #[inline(always)]
+    pub fn take_sample(&mut self) -> bool {
+        let due = self.calls_until_sample == 0;
+        self.calls_until_sample = self.calls_until_sample.saturating_sub(1);
+        due
+    }
+
+    #[inline(always)]
+    pub fn take_blocking_call(&mut self) -> bool {
+        let blocking = self.blocking_calls != 0;
+        if blocking {
+            self.blocking_calls -= 1;
+        }
+        blocking
+    }
+
+    /// Interrupts and cold caches only ever add time, so a low sample is believed at once and a
+    /// high one when it repeats. `noise` is any number whose low bits vary.
+    pub fn record(&mut self, sample: Nanos, noise: u64) {
+        let (sample, cost) = (sample.clamp(1, u32::MAX.into()), Nanos::from(self.cost));
+        let (is_high, is_low) = (sample > cost + cost / 2, sample < cost - cost / 3);
+        self.doubted = is_high && cost != 0 && !self.doubted;
+        if is_high || is_low {
+            self.cost = if self.doubted { cost } else { sample } as u32;
+            self.calls_until_sample = 0;
+        } else {
+            self.cost = ((3 * cost + sample) / 4) as u32;
+            self.calls_until_sample = SAMPLE_INTERVAL + (noise >> 3) as u8 % SAMPLE_INTERVAL;
+        }
+    }
+
+    /// A watcher had to bring threads: more than there are processors, if `blocked`.
+    #[cold]
+    pub fn note_rescue(&mut self, blocked: bool) {
+        self.cost = self.cost.max(RESCUED_COST as u32);
+        self.calls_until_sample = 0;
+        if blocked {
+            self.blocking_grant = (self.blocking_grant * 4).clamp(1, MOST_BLOCKING_CALLS);
+            self.blocking_calls = self.blocking_grant;
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Bucket([Site; WAYS]);
+
+#[derive(Clone, Copy)]
+pub struct SiteIndex(u8, u8);
+
+pub struct Sites {
+    buckets: Box<[Bucket; BUCKETS]>,
+    evictions: u32,
+}
+
+impl Sites {
+    pub fn new() -> Result<Self, OutOfMemory> {
+        let buckets = try_slice(BUCKETS, |_| Bucket::default())?;
+        Ok(Self { buckets: buckets.try_into().map_err(|_| OutOfMemory)?, evictions: 0 })
+    }
+
+    /// The site with this hash, which is made if it is new. The hash's high bits are its best.
+    #[inline(always)]
+    pub fn find(&mut self, key: u64) -> SiteIndex {
+        let (bucket, tag) = ((key >> 56) as u8, (key >> 24) as u32 | 1);
+        match self.buckets[usize::from(bucket)].0.iter().position(|site| site.tag == tag) {
+            Some(way) => SiteIndex(bucket, way as u8),
+            None => self.insert(bucket, tag),
+        }
+    }
+
+    #[cold]
+    fn insert(&mut self, bucket: u8, tag: u32) -> SiteIndex {
+        let ways = &mut self.buckets[usize::from(bucket)].0;
+        // At random: evicting the oldest would forget every site of a cycle that does not fit.
+        self.evictions = self.evictions.wrapping_add(0x9e37_79b9);
+        let way =
+            ways.iter().position(|site| site.tag == 0).unwrap_or(self.evictions as usize >> 30);
+        ways[way] = Site { tag, ..Site::default() };
+        SiteIndex(bucket, way as u8)
+    }
+}
+
+impl Index<SiteIndex> for Sites {
+    type Output = Site;
+
+    #[inline(always)]
+    fn index(&self, SiteIndex(bucket, way): SiteIndex) -> &Site {
+        &self.buckets[usize::from(bucket)].0[usize::from(way) % WAYS]
+    }
+}
+
+impl IndexMut<SiteIndex> for Sites {
+    #[inline(always)]
+    fn index_mut(&mut self, SiteIndex(bucket, way): SiteIndex) -> &mut Site {
+        &mut self.buckets[usize::from(bucket)].0[usize::from(way) % WAYS]
+    }
+}

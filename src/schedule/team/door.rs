@@ -1,0 +1,102 @@
+//! The way into a non-dynamic job for guests: helpers that hold no offer.
+//!
+//! It costs the caller nothing on another thread's cache line, so even a job that runs inline
+//! leaves it open, and a blocked item never holds up the rest.
+
+use crate::sys::futex;
+use crate::sys::sync::{Acquire, AtomicPtr, AtomicU32, AtomicU64, Relaxed, Release};
+
+/// The low bits count the guests.
+const GUESTS: u64 = (1 << 13) - 1;
+const OPEN: u64 = 1 << 13;
+const STALLED: u64 = 1 << 14;
+/// The other 49 bits number the job: at 30 ns a job, they repeat after half a year.
+const NUMBER_SHIFT: u32 = 15;
+
+#[derive(Default)]
+pub struct Door {
+    word: AtomicU64,
+    job: AtomicPtr<()>,
+    /// Changes when the last guest leaves a closed door. The caller sleeps on it.
+    departures: AtomicU32,
+}
+
+/// The door at one moment. A closed one still shows the last job.
+#[derive(Clone, Copy)]
+pub struct Sight {
+    pub number: u64,
+    pub open: bool,
+    /// Whether the job has been seen to block.
+    pub stalled: bool,
+}
+
+impl From<u64> for Sight {
+    #[inline(always)]
+    fn from(word: u64) -> Self {
+        Self { number: word >> NUMBER_SHIFT, open: word & OPEN != 0, stalled: word & STALLED != 0 }
+    }
+}
+
+impl Door {
+    /// For the caller. The door must be closed, with no guest inside.
+    #[inline(always)]
+    pub fn open(&self, job: *const (), number: u64) {
+        // Relaxed: the word publishes it.
+        self.job.store(job.cast_mut(), Relaxed);
+        // Release: a guest sees the job, and all that the caller wrote before.
+        self.word.store(number << NUMBER_SHIFT | OPEN, Release);
+    }
+
+    /// For the caller: lets no more guests in, and waits for those inside.
+    #[inline(always)]
+    pub fn close(&self) {
+        // Acquire: pairs with the guests that have left.
+        if self.word.fetch_sub(OPEN, Acquire) & GUESTS != 0 {
+            self.await_guests();
+        }
+    }
+
+    #[cold]
+    fn await_guests(&self) {
+        loop {
+            // Acquire: if this shows the last departure, so does the word.
+            let departures = self.departures.load(Acquire);
+            // Acquire: as in `close`.
+            if self.word.load(Acquire) & GUESTS == 0 {
+                return;
+            }
+            futex::wait(&self.departures, departures, None);
+        }
+    }
+
+    #[inline(always)]
+    pub fn look(&self) -> Sight {
+        // Acquire: the job's reach and shares are in place.
+        self.word.load(Acquire).into()
+    }
+
+    /// Runs `stay` as a guest of job `number`, which is alive meanwhile. `None` if that is over.
+    pub fn visit<R>(&self, number: u64, stay: impl FnOnce(*const ()) -> R) -> Option<R> {
+        let enter = |word| {
+            let sight = Sight::from(word);
+            (sight.open && sight.number == number).then_some(word + 1)
+        };
+        // Acquire: pairs with `open`.
+        self.word.fetch_update(Acquire, Relaxed, enter).ok()?;
+        // Relaxed: the word published it.
+        let result = stay(self.job.load(Relaxed));
+        // Release: the caller sees this guest's writes, and its reads are over.
+        if self.word.fetch_sub(1, Release) & (OPEN | GUESTS) == 1 {
+            // Release: pairs with `await_guests`.
+            self.departures.fetch_add(1, Release);
+            futex::wake(&self.departures);
+        }
+        Some(result)
+    }
+
+    /// For a guest.
+    pub fn mark_stalled(&self) {
+        // Relaxed: only a hint about how often to look.
+        self.word.fetch_or(STALLED, Relaxed);
+    }
+}

@@ -1,0 +1,139 @@
+//! What the threads of a pool share. It outlives every job, and for borrowed threads the pool too.
+
+mod door;
+mod offer;
+mod presence;
+mod share;
+mod transit;
+
+pub use door::Sight;
+pub use offer::Seen;
+pub use presence::{Need, Rest};
+pub use share::{MAX_ITEMS, Share};
+
+use super::{PoolId, Source};
+use crate::sys::memory::{OutOfMemory, try_slice};
+use crate::sys::sync::{AtomicBool, CachePadded, Relaxed, SeqCst, fence};
+use door::Door;
+use offer::Offer;
+use presence::{Presence, Roused};
+use transit::Transit;
+
+pub struct Team {
+    pub(super) pool: PoolId,
+    pub(super) processors: usize,
+    /// A seat's index is its thread's id. Seat 0 is the caller's.
+    pub(super) seats: Box<[Seat]>,
+    resting: AtomicBool,
+    disbanded: AtomicBool,
+    pub(super) door: CachePadded<Door>,
+    pub(super) transit: CachePadded<Transit>,
+}
+
+#[derive(Default)]
+pub struct Seat {
+    /// The line that an idle helper polls. It also brings the helper its job and its items.
+    pub desk: CachePadded<Desk>,
+    /// Apart, because it seldom changes: the caller reads it from its own cache.
+    pub presence: CachePadded<Presence>,
+}
+
+#[derive(Default)]
+pub struct Desk {
+    pub offer: Offer,
+    pub share: Share,
+}
+
+impl Team {
+    pub(super) fn new(pool: PoolId, seats: usize, processors: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            pool,
+            processors,
+            seats: try_slice(seats, |_| Seat::default())?,
+            resting: AtomicBool::new(false),
+            disbanded: AtomicBool::new(false),
+            door: CachePadded::default(),
+            transit: CachePadded::default(),
+        })
+    }
+
+    pub fn pool(&self) -> PoolId {
+        self.pool
+    }
+
+    #[inline(always)]
+    pub(super) fn share(&self, seat: usize) -> &Share {
+        &self.seats[seat].desk.share
+    }
+
+    /// Makes sure that a thread will attend to `seat`. A `SeqCst` fence must come between
+    /// publishing the reason and this call.
+    #[inline]
+    pub(super) fn rouse(&self, seat: usize, need: Need, source: &dyn Source) {
+        let presence = &self.seats[seat].presence;
+        if presence.rouse(need) == Roused::Summoned && !source.summon(seat) {
+            presence.cancel_summons();
+        }
+    }
+
+    /// Takes `seat` for this thread, if it is waiting for one.
+    pub fn take_seat(&self, seat: usize) -> bool {
+        self.seats[seat].presence.answer_summons()
+    }
+
+    /// Takes the first seat that is waiting for a thread.
+    pub fn take_any_seat(&self) -> Option<usize> {
+        (1..self.seats.len()).find(|&seat| self.take_seat(seat))
+    }
+
+    /// For a thread that was summoned but cannot serve: lets a later call summon another.
+    pub fn decline_seat(&self) {
+        self.seats.iter().rev().any(|seat| seat.presence.cancel_summons());
+    }
+
+    /// Tells idle helpers to stop spinning, until the next job.
+    pub fn rest(&self) {
+        if !self.is_resting() {
+            // Relaxed: only a hint about how to wait.
+            self.resting.store(true, Relaxed);
+        }
+    }
+
+    /// Sends idle borrowed threads back to their host at once.
+    pub fn dismiss(&self) {
+        self.rest();
+        self.wake_all();
+    }
+
+    #[inline(always)]
+    pub(super) fn end_rest(&self) {
+        if self.is_resting() {
+            // Relaxed: as in `rest`.
+            self.resting.store(false, Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_resting(&self) -> bool {
+        // Relaxed: as in `rest`.
+        self.resting.load(Relaxed)
+    }
+
+    /// Ends every helper's service. No job may be in progress.
+    pub(super) fn disband(&self) {
+        // Relaxed: it carries no data, and `wake_all` fences.
+        self.disbanded.store(true, Relaxed);
+        self.dismiss();
+    }
+
+    pub(super) fn is_disbanded(&self) -> bool {
+        // Relaxed: a helper that is about to sleep reads it after a fence.
+        self.disbanded.load(Relaxed)
+    }
+
+    fn wake_all(&self) {
+        // SeqCst: pairs with the fence in `Presence::rest`.
+        fence(SeqCst);
+        self.seats.iter().for_each(|seat| seat.presence.wake());
+    }
+}

@@ -1,0 +1,94 @@
+//! A thread's unclaimed items. The owner takes from the front, thieves from the back.
+//!
+//! One word holds both ends, so every claim is one read-modify-write and no item is claimed twice.
+//! Claims only hand out numbers: the offer or the door orders the data that items touch. The
+//! `Release` and `Acquire` on a thief's side are for [`super::Transit`].
+
+use crate::sys::sync::{AcqRel, Acquire, AtomicU32, AtomicU64, Relaxed, Release};
+use std::ops::Range;
+
+/// Leaves the front room to step past the back.
+pub const MAX_ITEMS: usize = 1 << 31;
+
+#[derive(Default)]
+pub struct Share {
+    ends: AtomicU64,
+    /// Where the front was when the watcher last looked.
+    watched_front: AtomicU32,
+}
+
+#[inline(always)]
+fn pack(items: Range<usize>) -> u64 {
+    (items.end as u64) << 32 | items.start as u64
+}
+
+#[inline(always)]
+fn unpack(ends: u64) -> Range<usize> {
+    ends as u32 as usize..(ends >> 32) as usize
+}
+
+impl Share {
+    /// The share must be empty, and only its owner or a caller between jobs may fill it.
+    #[inline(always)]
+    pub fn fill(&self, items: Range<usize>) {
+        // Release: see the module's note.
+        self.ends.store(pack(items), Release);
+    }
+
+    /// For the owner. Successive claims are successive items.
+    #[inline(always)]
+    pub fn claim_one(&self) -> Option<usize> {
+        // Relaxed: the word of an empty share is never compared and swapped, and reading first
+        // keeps its front from creeping on.
+        if unpack(self.ends.load(Relaxed)).is_empty() {
+            return None;
+        }
+        unpack(self.ends.fetch_add(1, Relaxed)).next()
+    }
+
+    /// For the owner: half of what is left, or all of it if less than two `bite`s are.
+    #[inline]
+    pub fn claim_front(&self, bite: usize) -> Option<Range<usize>> {
+        let cut = |left: &Range<usize>| {
+            if left.len() / 2 < bite { left.end } else { left.start + left.len().div_ceil(2) }
+        };
+        // Relaxed: see the module's note.
+        let before = self.ends.fetch_update(Relaxed, Relaxed, |ends| {
+            let left = unpack(ends);
+            (!left.is_empty()).then(|| pack(cut(&left)..left.end))
+        });
+        before.ok().map(unpack).map(|left| left.start..cut(&left))
+    }
+
+    #[inline]
+    pub fn peek(&self) -> Range<usize> {
+        // Acquire: see the module's note.
+        unpack(self.ends.load(Acquire))
+    }
+
+    /// For a thief: the last `count` items, unless the share now has fewer.
+    #[inline]
+    pub fn steal(&self, count: usize) -> Option<Range<usize>> {
+        // AcqRel: see the module's note.
+        let before = self.ends.fetch_update(AcqRel, Acquire, |ends| {
+            let left = unpack(ends);
+            (left.len() >= count).then(|| pack(left.start..left.end - count))
+        });
+        before.ok().map(unpack).map(|left| left.end - count..left.end)
+    }
+
+    /// Claims all the items, to run none of them.
+    pub fn discard(&self) {
+        while !self.peek().is_empty() {
+            self.steal(self.peek().len());
+        }
+    }
+
+    /// For the watcher: whether items wait here and the owner has claimed none since the last look.
+    pub fn look_for_stall(&self) -> bool {
+        let left = self.peek();
+        // Relaxed: a wrong answer only moves the moment at which more threads are woken.
+        let before = self.watched_front.swap(left.start as u32, Relaxed);
+        !left.is_empty() && before == left.start as u32
+    }
+}

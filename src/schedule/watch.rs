@@ -1,0 +1,130 @@
+//! Keeping the promise of progress.
+//!
+//! The first seat beyond a non-dynamic job's reach looks in at intervals. If it meets the same job
+//! twice, and a processor is free or an item seems blocked, it widens the reach, which passes the
+//! watch on to a later seat, and joins the job.
+
+use super::Tenure;
+use super::job::Job;
+use super::team::{Need, Rest, Sight, Team};
+use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
+use crate::sys::sync::{SeqCst, fence};
+
+/// Help comes within two ticks, which leaves room in the 10 ms promised for starting threads.
+const TICK: Nanos = 3 * MILLISECOND;
+/// Once a job has blocked, the threads double at this pace. A borrowed thread always looks this
+/// often, so that it is soon back with its host.
+const QUICK_TICK: Nanos = 300 * MICROSECOND;
+/// How long an own thread watches after the last job. It spares callers a wake-up at any usual
+/// frame rate, and ends well within the 100 ms after which an idle pool has no timer.
+const OWN_VIGIL: Nanos = 60 * MILLISECOND;
+
+pub struct Watch<'a> {
+    team: &'a Team,
+    seat: usize,
+    tenure: Tenure,
+    /// The job at the last look, and when its shares were last examined.
+    job: u64,
+    examined: Nanos,
+    /// The last job that had nothing more for this thread.
+    finished: u64,
+    /// When this seat was last wanted as a watcher.
+    wanted: Option<Nanos>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(team: &'a Team, seat: usize, tenure: Tenure) -> Self {
+        Self { team, seat, tenure, job: 0, examined: 0, finished: 0, wanted: None }
+    }
+
+    /// Keeps watch for a while, whatever the door shows.
+    pub fn begin(&mut self) {
+        self.wanted = Some(clock::now());
+    }
+
+    /// Looks at the door, and joins the job there if it should. Returns when to look again.
+    pub fn look(&mut self) -> Option<Nanos> {
+        let (sight, reach, now) = (self.team.door.look(), self.team.transit.reach(), clock::now());
+        let is_new = self.job != sight.number;
+        if is_new {
+            (self.job, self.examined) = (sight.number, now);
+            if reach == self.seat {
+                self.wanted = Some(now);
+            }
+        }
+        let patience = if sight.stalled { QUICK_TICK } else { TICK };
+        if self.is_needed(sight) {
+            // Wrapping: a clock that went back brings help early, and not late.
+            if self.seat < reach || now.wrapping_sub(self.examined) >= patience {
+                self.examined = now;
+                // SAFETY: the job is alive during a visit, and the reference ends with it.
+                let stay = |job: *const ()| self.attend(unsafe { &*job.cast::<Job>() });
+                if self.team.door.visit(sight.number, stay) != Some(false) {
+                    self.finished = sight.number;
+                }
+            } else if is_new {
+                self.find_stall(reach);
+            }
+        }
+        let (tick, vigil) = match self.tenure {
+            Tenure::Owned => (TICK, OWN_VIGIL),
+            Tenure::Borrowed if self.team.is_resting() => (QUICK_TICK, 0),
+            Tenure::Borrowed => (QUICK_TICK, QUICK_TICK),
+        };
+        if self.is_needed(sight) {
+            return Some(tick.min(patience));
+        }
+        self.wanted.filter(|&wanted| clock::now().wrapping_sub(wanted) < vigil).map(|_| tick)
+    }
+
+    /// Whether the door needs another look before this thread may `rest`.
+    pub fn is_overdue(&self, rest: Rest) -> bool {
+        let sight = self.team.door.look();
+        let is_called_in = self.seat < self.team.transit.reach();
+        let will_look_again = matches!(rest, Rest::Doze(_));
+        self.is_needed(sight) && (is_called_in || !will_look_again)
+    }
+
+    fn is_needed(&self, sight: Sight) -> bool {
+        sight.open && sight.number != self.finished && self.seat <= self.team.transit.reach()
+    }
+
+    /// As a guest: joins the job, or decides to go on watching. True if it has no more to do there.
+    fn attend(&self, job: &Job) -> bool {
+        let (team, seat) = (self.team, self.seat);
+        if seat == team.transit.reach() {
+            if seat >= job.threads || job.find_items(team, seat, true).is_none() {
+                return true;
+            }
+            let stalled = self.find_stall(seat);
+            if seat >= team.processors {
+                if !stalled {
+                    return false;
+                }
+                team.door.mark_stalled();
+            }
+            let reach = if seat < team.processors { team.processors } else { 2 * seat };
+            self.call_in(job, reach.min(job.threads));
+        }
+        job.help(team, seat);
+        true
+    }
+
+    /// Brings in the seats below `reach`, and has the one at `reach` watch.
+    fn call_in(&self, job: &Job, reach: usize) {
+        self.team.transit.set_reach(reach);
+        // SeqCst: pairs with `Presence::rest`.
+        fence(SeqCst);
+        // Inside a frame, a host that runs our task on the spot is noticed.
+        super::Frame::enter(self.team.pool, self.seat, |_| {
+            for seat in self.seat + 1..job.threads.min(reach + 1) {
+                self.team.rouse(seat, Need::Work, job.source);
+            }
+        });
+    }
+
+    /// Looks at every share, so that the next look has them all to compare with.
+    fn find_stall(&self, reach: usize) -> bool {
+        (0..reach).filter(|&seat| self.team.share(seat).look_for_stall()).count() != 0
+    }
+}

@@ -1,0 +1,29 @@
+//! Time, in integer nanoseconds: the caller may arrive in any floating-point mode.
+
+use std::time::Duration;
+
+/// A length of time, or a reading of [`now`].
+pub type Nanos = u64;
+
+pub const MICROSECOND: Nanos = 1_000;
+pub const MILLISECOND: Nanos = 1_000_000;
+pub const SECOND: Nanos = 1_000_000_000;
+
+/// The monotonic clock.
+#[inline]
+pub fn now() -> Nanos {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `time` is writable, and every Linux has this clock.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut time) };
+    time.tv_sec as Nanos * SECOND + time.tv_nsec as Nanos
+}
+
+/// The time since `start`, or zero if the clock went back.
+#[inline]
+pub fn since(start: Nanos) -> Nanos {
+    now().saturating_sub(start)
+}
+
+pub fn sleep(length: Nanos) {
+    std::thread::sleep(Duration::from_nanos(length));
+}

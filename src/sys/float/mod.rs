@@ -1,0 +1,51 @@
+//! The thread's floating-point mode: rounding, flush-to-zero and traps.
+//!
+//! Rust assumes the default mode, so code that runs under another one uses integers only.
+
+#[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), path = "x86.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
+mod arch;
+
+pub use arch::{Denormals, Mode};
+
+/// Puts this thread in another thread's mode until dropped.
+pub struct Adopted(Option<Mode>);
+
+impl Adopted {
+    #[inline]
+    pub fn new(mode: Mode) -> Self {
+        let own = Mode::current();
+        Self((own.controls() != mode.controls()).then(|| {
+            mode.replace(own);
+            own
+        }))
+    }
+}
+
+impl Drop for Adopted {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(own) = self.0 {
+            own.replace(Mode::current());
+        }
+    }
+}
+
+/// Flushes denormals to zero on this thread until dropped.
+pub struct Flushed(Option<Denormals>);
+
+impl Flushed {
+    #[inline]
+    pub fn when(wanted: bool) -> Self {
+        Self(if wanted { Denormals::flush() } else { None })
+    }
+}
+
+impl Drop for Flushed {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(before) = self.0 {
+            before.restore();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! x86 has two modes: MXCSR for SSE and AVX, and the x87 control word, which `long double` and
+//! `fegetround` use.
+
+use std::arch::asm;
+
+/// Flush-to-zero and denormals-are-zero.
+const FLUSH: u32 = 0x8040;
+/// The sticky exception flags, which are results and not controls.
+const STATUS: u32 = 0x3f;
+
+#[derive(Clone, Copy)]
+pub struct Mode {
+    mxcsr: u32,
+    x87: u16,
+}
+
+impl Mode {
+    #[inline]
+    pub fn current() -> Self {
+        let mut x87 = 0u16;
+        // SAFETY: stores the control word in `x87`, and changes nothing else.
+        unsafe { asm!("fnstcw [{}]", in(reg) &mut x87, options(nostack, preserves_flags)) };
+        Self { mxcsr: read_mxcsr(), x87 }
+    }
+
+    #[inline]
+    pub(super) fn controls(self) -> (u32, u16) {
+        (self.mxcsr & !STATUS, self.x87)
+    }
+
+    /// Makes this the thread's mode in place of `current`.
+    #[inline]
+    pub(super) fn replace(self, current: Self) {
+        write_mxcsr(self.mxcsr);
+        if self.x87 != current.x87 {
+            // SAFETY: the word came from `fnstcw`, and our own code uses no floating point.
+            // Old flags are cleared first, or unmasking one would trap at once.
+            unsafe { asm!("fnclex", "fldcw [{}]", in(reg) &self.x87, options(nostack, readonly)) };
+        }
+    }
+}
+
+/// What [`Denormals::flush`] replaced.
+#[derive(Clone, Copy)]
+pub struct Denormals(u32);
+
+impl Denormals {
+    /// `None` if denormals were flushed already.
+    #[inline]
+    pub(super) fn flush() -> Option<Self> {
+        let before = read_mxcsr();
+        (before & FLUSH != FLUSH).then(|| {
+            write_mxcsr(before | FLUSH);
+            Self(before)
+        })
+    }
+
+    #[inline]
+    pub(super) fn restore(self) {
+        write_mxcsr(self.0);
+    }
+}
+
+#[inline]
+fn read_mxcsr() -> u32 {
+    let mut value = 0u32;
+    // SAFETY: stores the register in `value`, and changes nothing else.
+    unsafe { asm!("stmxcsr [{}]", in(reg) &mut value, options(nostack, preserves_flags)) };
+    value
+}
+
+#[inline]
+fn write_mxcsr(value: u32) {
+    // SAFETY: reserved bits are as `stmxcsr` gave them, and our own code uses no floating point.
+    unsafe { asm!("ldmxcsr [{}]", in(reg) &value, options(nostack, readonly)) };
+}

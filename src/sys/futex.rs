@@ -1,0 +1,24 @@
+//! Sleeping on a word until another thread changes it.
+
+use super::clock::{Nanos, SECOND};
+use super::sync::AtomicU32;
+use std::ptr;
+
+/// Sleeps if `word` still holds `expected`. May return for no reason, so callers check again.
+pub fn wait(word: &AtomicU32, expected: u32, timeout: Option<Nanos>) {
+    let timeout = timeout.map(|length| libc::timespec {
+        tv_sec: (length / SECOND) as _,
+        tv_nsec: (length % SECOND) as _,
+    });
+    let timeout = timeout.as_ref().map_or(ptr::null(), ptr::from_ref);
+    let operation = libc::FUTEX_WAIT | libc::FUTEX_PRIVATE_FLAG;
+    // SAFETY: the kernel only reads the word and the timeout, and both outlive the call.
+    unsafe { libc::syscall(libc::SYS_futex, word.as_ptr(), operation, expected, timeout) };
+}
+
+/// Wakes every thread that sleeps on `word`.
+pub fn wake(word: &AtomicU32) {
+    let operation = libc::FUTEX_WAKE | libc::FUTEX_PRIVATE_FLAG;
+    // SAFETY: the kernel uses the address only as a key.
+    unsafe { libc::syscall(libc::SYS_futex, word.as_ptr(), operation, i32::MAX) };
+}

@@ -1,0 +1,36 @@
+//! How many processors there are, and which of them a thread may use.
+
+use std::mem;
+use std::num::NonZero;
+
+/// The processors that this thread may use, given its affinity and the cgroup's quota.
+pub fn available() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// The processors of the machine, whoever may use them.
+pub fn online() -> usize {
+    // SAFETY: `sysconf` has no preconditions.
+    unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.max(1) as usize
+}
+
+/// A thread's affinity mask, with room for Linux's limit of 8,192 processors.
+#[derive(Clone, Copy)]
+pub struct Affinity([libc::cpu_set_t; 8]);
+
+impl Affinity {
+    pub fn of_this_thread() -> Option<Self> {
+        // SAFETY: a mask is plain integers, and the kernel writes no more than its size.
+        unsafe {
+            let mut mask: Self = mem::zeroed();
+            let status = libc::sched_getaffinity(0, size_of::<Self>(), mask.0.as_mut_ptr());
+            (status == 0).then_some(mask)
+        }
+    }
+
+    /// If none of these processors is allowed any more, the thread keeps the mask it has.
+    pub fn apply_to_this_thread(&self) {
+        // SAFETY: the kernel reads no more than the mask's size.
+        unsafe { libc::sched_setaffinity(0, size_of::<Self>(), self.0.as_ptr()) };
+    }
+}

@@ -1,0 +1,81 @@
+//! Starting and joining threads. `std::thread` would give them a 2 MiB stack and thread-local
+//! destructors, and abort when memory runs out.
+
+use super::memory::try_box;
+use std::ffi::{CStr, c_void};
+use std::mem::MaybeUninit;
+use std::ptr;
+
+/// Signals that a thread raises on itself. Blocked, they would bypass crash handlers and profilers.
+const OWN_SIGNALS: [libc::c_int; 8] = [
+    libc::SIGSEGV,
+    libc::SIGBUS,
+    libc::SIGFPE,
+    libc::SIGILL,
+    libc::SIGTRAP,
+    libc::SIGSYS,
+    libc::SIGABRT,
+    libc::SIGPROF,
+];
+
+/// A running thread, joined when dropped.
+pub struct Thread(libc::pthread_t);
+
+// SAFETY: a `pthread_t` is only an identifier, and any thread may join it.
+unsafe impl Send for Thread {}
+
+impl Thread {
+    /// Starts a thread that takes no process-directed signal. `None` if the system refuses.
+    pub fn spawn<F: FnOnce() + Send + 'static>(main: F) -> Option<Self> {
+        extern "C" fn start<F: FnOnce()>(main: *mut c_void) -> *mut c_void {
+            // SAFETY: `spawn` gave up this box to this thread.
+            let main = unsafe { Box::from_raw(main.cast::<F>()) };
+            main();
+            ptr::null_mut()
+        }
+
+        let main = Box::into_raw(try_box(main).ok()?);
+        let mut thread = MaybeUninit::uninit();
+        // SAFETY: `start::<F>` takes the box that `main` points to.
+        let status = with_signals_blocked(|| unsafe {
+            libc::pthread_create(thread.as_mut_ptr(), ptr::null(), start::<F>, main.cast())
+        });
+        if status != 0 {
+            // SAFETY: no thread started, so the box is still ours.
+            drop(unsafe { Box::from_raw(main) });
+            return None;
+        }
+        // SAFETY: `pthread_create` succeeded, so it wrote the identifier.
+        Some(Self(unsafe { thread.assume_init() }))
+    }
+}
+
+impl Drop for Thread {
+    fn drop(&mut self) {
+        // SAFETY: the thread is joinable, and only this value joins it.
+        unsafe { libc::pthread_join(self.0, ptr::null_mut()) };
+    }
+}
+
+/// Names the calling thread, in at most 15 bytes.
+pub fn set_name(name: &CStr) {
+    // SAFETY: the name is a C string, and the calling thread is alive.
+    unsafe { libc::pthread_setname_np(libc::pthread_self(), name.as_ptr()) };
+}
+
+/// A new thread inherits the mask, so there is no moment at which it could take a signal.
+fn with_signals_blocked<R>(action: impl FnOnce() -> R) -> R {
+    let (mut blocked, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: `sigfillset` initialises `blocked`, and `pthread_sigmask` initialises `before`.
+    unsafe {
+        libc::sigfillset(blocked.as_mut_ptr());
+        for signal in OWN_SIGNALS {
+            libc::sigdelset(blocked.as_mut_ptr(), signal);
+        }
+        libc::pthread_sigmask(libc::SIG_SETMASK, blocked.as_ptr(), before.as_mut_ptr());
+    }
+    let result = action();
+    // SAFETY: `before` was initialised above.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
+    result
+}

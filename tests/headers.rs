@@ -1,0 +1,48 @@
+//! The committed headers are what cbindgen makes of `src/ffi`. `make headers` rewrites them.
+
+use cbindgen::{Bindings, Builder, Config};
+use std::path::Path;
+use std::{env, fs};
+
+fn read(path: &str) -> String {
+    fs::read_to_string(path).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+fn generate(source: &str, adjust: impl FnOnce(&mut Config)) -> Bindings {
+    let mut config = Config::from_file("src/ffi/header/cbindgen.toml").unwrap();
+    adjust(&mut config);
+    Builder::new().with_config(config).with_src(source).generate().unwrap()
+}
+
+/// Adds the guard here, because cbindgen would put the C++ trailer outside its own.
+fn check(name: &str, bindings: &Bindings) {
+    let mut body = Vec::new();
+    bindings.write(&mut body);
+    let guard = format!("{}_", name.to_uppercase().replace('.', "_"));
+    let header = format!(
+        "/* Made from src/ffi by `make headers`. Do not edit. */\n\n\
+         #ifndef {guard}\n#define {guard}\n\n{}\n\n#endif /* {guard} */\n",
+        String::from_utf8(body).unwrap().trim()
+    );
+    let path = Path::new("include").join(name);
+    if env::var_os("UPDATE_HEADERS").is_some() {
+        fs::write(&path, &header).unwrap();
+    }
+    assert!(read(path.to_str().unwrap()) == header, "{name} is stale: run `make headers`");
+}
+
+#[test]
+fn headers_match_the_source() {
+    let extensions = generate("src/ffi/ext.rs", |config| {
+        config.includes = vec!["pthreadpool.h".into()];
+    });
+    check("pthreadpool_ext.h", &extensions);
+
+    let main = generate("src/ffi/mod.rs", |config| {
+        config.sys_includes = ["stdbool.h", "stddef.h", "stdint.h"].map(String::from).into();
+        config.after_includes = Some(read("src/ffi/header/preamble.h").trim_end().into());
+        config.trailer = Some(read("src/ffi/header/trailer.hpp"));
+        config.export.exclude = extensions.functions.iter().map(|f| f.path.to_string()).collect();
+    });
+    check("pthreadpool.h", &main);
+}

@@ -1,0 +1,98 @@
+//! Building the library and the C programs that use it, for the tests and the benchmarks.
+
+#![allow(dead_code)] // Each user needs a different part.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::{fs, os};
+
+pub const HOST: &str = env!("PTHREADPOOL_TARGET");
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A folder for one program's files.
+pub fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+/// Runs a command that must succeed, and returns what it printed.
+pub fn run(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    assert!(output.status.success(), "{command:?}: {}\n{stdout}{stderr}", output.status);
+    stdout
+}
+
+/// The folder of a download that `scripts/fetch.sh` knows.
+pub fn fetch(name: &str) -> PathBuf {
+    run(Command::new(root().join("scripts/fetch.sh")).arg(name));
+    root().join("target/deps").join(name)
+}
+
+/// Builds the libraries as users do, and returns their folder.
+pub fn build_libraries(target: &str, adjust: impl FnOnce(&mut Command)) -> PathBuf {
+    // Not the running cargo's folder, where this would replace files that it is using.
+    let builds = scratch("libraries");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(root()).args(["build", "--release", "--locked", "--target", target]);
+    adjust(cargo.arg("--target-dir").arg(&builds));
+    run(&mut cargo);
+    let folder = builds.join(target).join("release");
+    // Programs ask for the SONAME. It is there already after the first build.
+    let _ = os::unix::fs::symlink("libpthreadpool.so", folder.join("libpthreadpool.so.0"));
+    folder
+}
+
+/// The folder of this machine's `libpthreadpool.so` and `libpthreadpool.a`.
+pub fn libraries() -> &'static Path {
+    static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+    FOLDER.get_or_init(|| build_libraries(HOST, |_| {}))
+}
+
+/// A C or C++ compiler that treats every warning as an error.
+pub fn compiler(target: &str, cpp: bool) -> cc::Build {
+    let mut build = cc::Build::new();
+    build.host(HOST).target(target).opt_level(2).debug(false).cargo_metadata(false);
+    build.emit_rerun_if_env_changed(false).cpp(cpp).warnings(true).extra_warnings(true).warnings_into_errors(true);
+    build.define("_GNU_SOURCE", None).include(root().join("c_tests/support"));
+    build.define("EXPECTED_VERSION", concat!('"', env!("CARGO_PKG_VERSION"), '"'));
+    build
+}
+
+/// The files of a folder of the project that have this extension.
+pub fn sources(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|e| e == extension)).collect();
+    paths.sort();
+    paths
+}
+
+/// Linker arguments for shared libraries that are then found in `folder`, and nowhere else first.
+pub fn link_shared(folder: &Path, names: &[&str]) -> Vec<String> {
+    let folder = folder.display();
+    let search = [format!("-L{folder}"), format!("-Wl,--disable-new-dtags,-rpath,{folder}")];
+    search.into_iter().chain(names.iter().map(|name| format!("-l{name}"))).collect()
+}
+
+/// Builds `benches/c`'s program `name`, linked to the pool inside ExecuTorch, for a preloaded one
+/// to replace.
+pub fn build_benchmark(name: &str, folder: &str) -> PathBuf {
+    let (xnnpack, program) = (fetch("xnnpack"), scratch(folder).join(name));
+    let files: &[&str] = match name {
+        "networks" => &["networks", "graph", "mobilenet", "transformer", "measure"],
+        _ => &[name, "measure"],
+    };
+    let mut build = compiler(HOST, false);
+    build.include(root().join("include")).include(xnnpack.join("include"));
+    let mut command = build.get_compiler().to_command();
+    command.args(files.iter().map(|file| root().join(format!("benches/c/{file}.c"))));
+    command.arg(root().join("c_tests/support/support.c"));
+    let libraries = ["executorch_backend_xnnpack", "executorch_threadpool", "m", "pthread", "dl"];
+    run(command.args(link_shared(&xnnpack.join("lib"), &libraries)).arg("-o").arg(&program));
+    program
+}
