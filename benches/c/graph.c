@@ -84,15 +84,15 @@ struct tensor dense_output(struct tensor x, size_t outputs) {
   return dense_into(x, outputs, OUTPUT_ID, XNN_VALUE_FLAG_EXTERNAL_OUTPUT);
 }
 
-struct tensor unary(enum xnn_unary_operator operation, struct tensor x) {
+struct tensor unary(define_unary* operation, struct tensor x) {
   const struct tensor y = result(x, x.shape);
-  XNN(xnn_define_unary(x.graph, operation, NULL, x.id, y.id, 0));
+  XNN(operation(x.graph, x.id, y.id, 0));
   return y;
 }
 
-struct tensor binary(enum xnn_binary_operator operation, struct tensor x, struct tensor y) {
+struct tensor binary(define_binary* operation, struct tensor x, struct tensor y) {
   const struct tensor z = result(x, x.shape);
-  XNN(xnn_define_binary(x.graph, operation, NULL, x.id, y.id, z.id, 0));
+  XNN(operation(x.graph, -INFINITY, INFINITY, x.id, y.id, z.id, 0));
   return z;
 }
 
@@ -101,7 +101,7 @@ struct tensor mean(struct tensor x, size_t first, size_t count) {
   size_t axes[4];
   for (size_t i = 0; i < count; i++) shape.dims[axes[i] = first + i] = 1;
   const struct tensor y = result(x, shape);
-  XNN(xnn_define_static_reduce(x.graph, xnn_reduce_mean, count, axes, x.id, y.id, XNN_FLAG_KEEP_DIMS));
+  XNN(xnn_define_static_mean(x.graph, count, axes, x.id, y.id, XNN_FLAG_KEEP_DIMS));
   return y;
 }
 

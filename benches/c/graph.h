@@ -2,6 +2,10 @@
 #ifndef GRAPH_H_
 #define GRAPH_H_
 
+/* The header is older than the library, which numbers its operators differently. So the graphs use
+ * the deprecated functions that name one operator each. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #include <xnnpack.h>
 
 #include "support.h"
@@ -43,9 +47,12 @@ struct tensor dense(struct tensor x, size_t outputs);
 /* The last layer: a dense one that writes the graph's output. */
 struct tensor dense_output(struct tensor x, size_t outputs);
 
-struct tensor unary(enum xnn_unary_operator operation, struct tensor x);
+typedef enum xnn_status define_unary(xnn_subgraph_t, uint32_t, uint32_t, uint32_t);
+typedef enum xnn_status define_binary(xnn_subgraph_t, float, float, uint32_t, uint32_t, uint32_t, uint32_t);
+
+struct tensor unary(define_unary* operation, struct tensor x);
 /* `y` is broadcast to the shape of `x`. */
-struct tensor binary(enum xnn_binary_operator operation, struct tensor x, struct tensor y);
+struct tensor binary(define_binary* operation, struct tensor x, struct tensor y);
 /* Over `count` axes from `first`, which are kept with size 1. */
 struct tensor mean(struct tensor x, size_t first, size_t count);
 struct tensor softmax(struct tensor x);

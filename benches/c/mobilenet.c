@@ -4,7 +4,7 @@
 enum { CLASSES = 1000 };
 
 static struct tensor with_residual(struct tensor y, struct tensor x, size_t stride) {
-  return stride == 1 && channels(x) == channels(y) ? binary(xnn_binary_add, y, x) : y;
+  return stride == 1 && channels(x) == channels(y) ? binary(xnn_define_add2, y, x) : y;
 }
 
 struct tensor mobilenet_v2(struct tensor image) {
@@ -25,13 +25,13 @@ struct tensor mobilenet_v2(struct tensor image) {
 }
 
 static struct tensor hard_swish_if(bool wanted, struct tensor x) {
-  return wanted ? unary(xnn_unary_hardswish, x) : x;
+  return wanted ? unary(xnn_define_hardswish, x) : x;
 }
 
 static struct tensor squeeze_and_excite(struct tensor x) {
   const struct tensor squeezed = convolution(mean(x, 1, 2), 1, 1, (channels(x) + 31) / 32 * 8, RELU);
   const struct tensor gate = convolution(squeezed, 1, 1, channels(x), LINEAR);
-  return binary(xnn_binary_multiply, x, unary(xnn_unary_sigmoid, gate));
+  return binary(xnn_define_multiply2, x, unary(xnn_define_sigmoid, gate));
 }
 
 struct tensor mobilenet_v3_small(struct tensor image) {

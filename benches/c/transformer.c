@@ -4,8 +4,8 @@
 enum { HEADS = 4, EXPANSION = 4 };
 
 static struct tensor rms_norm(struct tensor x) {
-  const struct tensor power = mean(unary(xnn_unary_square, x), 1, 1);
-  return binary(xnn_binary_multiply, x, unary(xnn_unary_reciprocal_square_root, power));
+  const struct tensor power = mean(unary(xnn_define_square, x), 1, 1);
+  return binary(xnn_define_multiply2, x, unary(xnn_define_reciprocal_square_root, power));
 }
 
 /* A projection, as heads by tokens by the width of a head. */
@@ -18,7 +18,7 @@ static struct tensor project(struct tensor x) {
 static struct tensor remember(struct tensor projected, size_t cache) {
   if (cache == 0) return projected;
   const struct shape shape = SHAPE(HEADS, cache, channels(projected));
-  return binary(xnn_binary_add, constant(projected.graph, shape, 1), projected);
+  return binary(xnn_define_add2, constant(projected.graph, shape, 1), projected);
 }
 
 static struct tensor attention(struct tensor x, size_t cache) {
@@ -32,9 +32,9 @@ static struct tensor attention(struct tensor x, size_t cache) {
 
 struct tensor transformer(struct tensor x, size_t layers, size_t cache) {
   for (size_t layer = 0; layer < layers; layer++) {
-    x = binary(xnn_binary_add, x, attention(rms_norm(x), cache));
-    const struct tensor hidden = unary(xnn_unary_gelu, dense(rms_norm(x), EXPANSION * channels(x)));
-    x = binary(xnn_binary_add, x, dense(hidden, channels(x)));
+    x = binary(xnn_define_add2, x, attention(rms_norm(x), cache));
+    const struct tensor hidden = unary(xnn_define_gelu, dense(rms_norm(x), EXPANSION * channels(x)));
+    x = binary(xnn_define_add2, x, dense(hidden, channels(x)));
   }
   return dense_output(x, channels(x));
 }

@@ -48,8 +48,8 @@ impl Crew {
         Ok(Self { scheduler, helpers })
     }
 
-    #[inline]
-    pub fn run(&mut self, call: &Call, threads: usize) {
+    #[inline(always)]
+    pub fn run(&mut self, call: Call, threads: usize) {
         let source: &dyn Source = match &self.helpers {
             Helpers::Own(workers) => workers,
             Helpers::Borrowed(borrowed) => borrowed,

@@ -7,7 +7,7 @@ mod turn;
 pub use run::{Flags, run};
 
 use crate::helpers::{Crew, Executor, Recipe};
-use crate::schedule::{Call, Frame, PoolId};
+use crate::schedule::{Call, Frame, PoolId, Work};
 use crate::sys::memory::{OutOfMemory, try_box};
 use crate::sys::process;
 use crate::sys::processors::{self, Affinity};
@@ -119,27 +119,33 @@ impl Core {
         });
     }
 
+    /// Runs a call of more than one item.
     #[inline(never)]
-    fn call(&self, call: &Call, is_single: bool, flags: Flags) {
+    fn call(&self, work: &dyn Work, site: u64, dynamic: bool, flags: Flags) {
         Frame::enter(self.id(), 0, |held| {
-            if let Some(thread) = held {
-                return call.work.run_all(thread);
+            if held.is_some() || self.threads() == 1 {
+                return self.call_unguarded(work, flags);
             }
-            if is_single || self.threads() == 1 {
-                call.work.run_all(0);
-                if flags.stop_spinning {
-                    self.crew.try_with(|crew| crew.iter().for_each(Crew::rest));
+            self.with_crew(|crew| match (crew, self.threads()) {
+                (Some(crew), threads @ 2..) => {
+                    crew.run(Call { work, site, dynamic }, threads);
+                    if flags.stop_spinning {
+                        crew.rest();
+                    }
                 }
-                return;
-            }
-            self.with_crew(|crew| {
-                let Some(crew) = crew else { return call.work.run_all(0) };
-                crew.run(call, self.threads());
-                if flags.stop_spinning {
-                    crew.rest();
-                }
+                _ => work.run_all(0),
             });
         });
+    }
+
+    /// Runs a call on this thread without waiting for any other: under the id that the thread
+    /// holds, else under 0.
+    #[inline(never)]
+    fn call_unguarded(&self, work: &dyn Work, flags: Flags) {
+        Frame::enter(self.id(), 0, |held| work.run_all(held.unwrap_or(0)));
+        if flags.stop_spinning {
+            self.crew.try_with(|crew| crew.iter().for_each(Crew::rest));
+        }
     }
 
     /// `None` inside one of this pool's tasks, where waiting for the call to end would hang.

@@ -2,7 +2,7 @@
 
 use super::Core;
 use crate::grid::{Grid, Tile};
-use crate::schedule::{Call, GridWork, Work};
+use crate::schedule::{GridWork, Work};
 use crate::sys::float::Flushed;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,8 +23,11 @@ pub fn run<const N: usize, const TILED: usize, const DYNAMIC: bool>(
         return GridWork::<N, TILED, DYNAMIC, _> { grid, task }.run_all(0);
     };
     let work = GridWork::<N, TILED, DYNAMIC, _> { grid, task };
+    if grid.has_one_item() {
+        return pool.call_unguarded(&work, flags);
+    }
     let site = identity.into_iter().chain(grid.shape()).fold(0, mix);
-    pool.call(&Call { work: &work, site, dynamic: DYNAMIC }, grid.has_one_item(), flags);
+    pool.call(&work, site, DYNAMIC, flags);
 }
 
 /// A multiplicative hash, whose high bits depend on every word.

@@ -15,12 +15,16 @@ const FIRST_NAP: Nanos = 25 * MICROSECOND;
 /// With the last nap, about a millisecond.
 const QUEUE_AFTER: Nanos = MILLISECOND / 2;
 
+/// Giving up the turn is a plain store, which may miss a rival that is just joining the queue. So
+/// the head of the queue also looks at this interval.
+const RECHECK: Nanos = MILLISECOND;
+
 #[derive(Default)]
 pub struct Turn {
-    /// The holder and the queue.
-    users: AtomicU32,
-    tickets: AtomicU32,
-    handovers: AtomicU32,
+    taken: AtomicU32,
+    /// The queue: how many have joined it, and how many have left it with the turn.
+    joined: AtomicU32,
+    served: AtomicU32,
 }
 
 pub struct Held<'a>(&'a Turn);
@@ -28,13 +32,24 @@ pub struct Held<'a>(&'a Turn);
 impl Turn {
     #[inline(always)]
     pub fn try_take(&self) -> Option<Held<'_>> {
-        // Acquire: pairs with the last holder's release.
-        self.users.compare_exchange(0, 1, Acquire, Relaxed).ok().map(|_| Held(self))
+        if self.has_queue() { None } else { self.seize() }
     }
 
     #[inline(always)]
     pub fn take(&self) -> Held<'_> {
         self.try_take().unwrap_or_else(|| self.wait())
+    }
+
+    #[inline(always)]
+    fn seize(&self) -> Option<Held<'_>> {
+        // Acquire: pairs with the last holder's release.
+        self.taken.compare_exchange(0, 1, Acquire, Relaxed).ok().map(|_| Held(self))
+    }
+
+    #[inline(always)]
+    fn has_queue(&self) -> bool {
+        // Relaxed: a stale answer costs fairness or time for one call, never exclusion.
+        self.joined.load(Relaxed) != self.served.load(Relaxed)
     }
 
     #[cold]
@@ -43,7 +58,7 @@ impl Turn {
         // Counting the naps too bounds the wait whatever the clock does.
         while nap < QUEUE_AFTER && clock::since(start) < QUEUE_AFTER {
             // Relaxed: `try_take` checks it.
-            spin::until(SPIN, || self.users.load(Relaxed) == 0);
+            spin::until(SPIN, || self.taken.load(Relaxed) == 0);
             if let Some(held) = self.try_take() {
                 return held;
             }
@@ -53,33 +68,26 @@ impl Turn {
         self.queue()
     }
 
+    /// Relaxed throughout: the queue only decides who may try to seize the turn.
     fn queue(&self) -> Held<'_> {
-        // Acquire: as in `try_take`, if the turn has just come free.
-        if self.users.fetch_add(1, Acquire) != 0 {
-            // Relaxed: it only numbers the queue.
-            let ticket = self.tickets.fetch_add(1, Relaxed);
-            loop {
-                // Acquire: pairs with `hand_over`.
-                let handovers = self.handovers.load(Acquire);
-                if handovers == ticket.wrapping_add(1) {
-                    break;
-                }
-                futex::wait(&self.handovers, handovers, None);
+        let ticket = self.joined.fetch_add(1, Relaxed);
+        loop {
+            let served = self.served.load(Relaxed);
+            if served != ticket {
+                futex::wait(&self.served, served, None);
+            } else if let Some(held) = self.seize() {
+                self.served.store(ticket.wrapping_add(1), Relaxed);
+                futex::wake(&self.served);
+                return held;
+            } else {
+                futex::wait(&self.taken, 1, Some(RECHECK));
             }
         }
-        Held(self)
-    }
-
-    #[cold]
-    fn hand_over(&self) {
-        // Release: the next holder sees this one's writes.
-        self.handovers.fetch_add(1, Release);
-        futex::wake(&self.handovers);
     }
 
     /// Forgets the holder and the queue, whose threads a fork left behind.
     pub fn reset(&self) {
-        for word in [&self.users, &self.tickets, &self.handovers] {
+        for word in [&self.taken, &self.joined, &self.served] {
             // Relaxed: whoever repairs the pool publishes it.
             word.store(0, Relaxed);
         }
@@ -89,9 +97,12 @@ impl Turn {
 impl Drop for Held<'_> {
     #[inline(always)]
     fn drop(&mut self) {
+        // Asked first, because the next holder may destroy the pool.
+        let has_queue = self.0.has_queue();
         // Release: the next holder sees this one's writes.
-        if self.0.users.fetch_sub(1, Release) != 1 {
-            self.0.hand_over();
+        self.0.taken.store(0, Release);
+        if has_queue {
+            futex::wake(&self.0.taken);
         }
     }
 }

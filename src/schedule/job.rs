@@ -3,7 +3,7 @@
 
 use super::team::{Need, Team};
 use super::{Frame, Source, Work, spin};
-use crate::sys::clock::{self, MICROSECOND, Nanos};
+use crate::sys::clock::{self, Nanos};
 use crate::sys::float::{Adopted, Mode};
 use crate::sys::sync::{SeqCst, fence};
 use std::ops::Range;
@@ -11,8 +11,6 @@ use std::ops::Range;
 /// How many sleepers one thread wakes. A wake-up takes about ten times as long to arrive as to
 /// send, so a wide and shallow tree is the quickest.
 const FAN_OUT: usize = 8;
-/// A theft takes well under a microsecond. After this long, the thief has lost its processor.
-const THEFT_PATIENCE: Nanos = 20 * MICROSECOND;
 
 /// Lives on the caller's stack. Helpers read it only while they run an offer or are guests.
 pub struct Job<'a> {
@@ -128,9 +126,7 @@ impl Job<'_> {
             if !moves.under_way() && !moved() {
                 return None;
             }
-            if !spin::until(THEFT_PATIENCE, moved) {
-                clock::sleep(THEFT_PATIENCE);
-            }
+            spin::through_theft(moved);
         }
     }
 }

@@ -1,26 +1,33 @@
 //! The caller's part in a job: publish it, work in it, and see everybody out.
 
 use super::job::{Job, even_part};
-use super::plan::Outcome;
-use super::team::Team;
+use super::team::{Need, Team};
 use crate::sys::clock::Nanos;
 use crate::sys::sync::{SeqCst, fence};
 use std::{mem, ptr};
 
-/// Ends the job when a task unwinds: the job is on the stack that is being left.
-struct Abandon<'a> {
-    job: &'a Job<'a>,
-    team: &'a Team,
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    /// The time that all threads worked, if the job was timed.
+    pub busy: Option<Nanos>,
+    /// How many threads took part in the end, if a watcher had to bring more.
+    pub rescued_by: Option<usize>,
 }
 
-impl Drop for Abandon<'_> {
-    fn drop(&mut self) {
-        self.team.share(0).discard();
-        while let Some((seat, _)) = self.job.find_items(self.team, 0, true) {
-            self.team.share(seat).discard();
+/// Runs `action`, and `on_unwind` if a task throws. The job is on the stack that is being left.
+#[inline(always)]
+fn guarded<R>(on_unwind: impl Fn(), action: impl FnOnce() -> R) -> R {
+    struct Guard<F: Fn()>(F);
+    impl<F: Fn()> Drop for Guard<F> {
+        fn drop(&mut self) {
+            self.0();
         }
-        self.job.conclude(self.team, 0);
     }
+
+    let guard = Guard(on_unwind);
+    let result = action();
+    mem::forget(guard);
+    result
 }
 
 impl Job<'_> {
@@ -29,18 +36,35 @@ impl Job<'_> {
     #[inline(always)]
     pub fn lead(&self, team: &Team, patience: Nanos) -> Outcome {
         self.announce(team);
-        let abandon = Abandon { job: self, team };
-        // SeqCst: pairs with `Presence::rest`.
-        fence(SeqCst);
-        self.rouse_followers(team, 0);
-        let busy = self.drain(team, 0);
-        mem::forget(abandon);
-        let helpers_busy = self.conclude(team, patience);
-        let reach = if self.dynamic { self.width } else { team.transit.reach() };
-        Outcome {
-            busy: self.timed.then_some(busy + helpers_busy),
-            rescued_by: (reach > self.width).then_some(reach),
-        }
+        guarded(
+            || self.abandon(team),
+            || {
+                // SeqCst: pairs with `Presence::rest`.
+                fence(SeqCst);
+                self.rouse_followers(team, 0);
+            },
+        );
+        self.finish(team, patience)
+    }
+
+    /// Runs a non-dynamic job on this thread, with the door ajar for the watcher.
+    #[inline(always)]
+    pub fn run_alone(&self, team: &Team) -> Outcome {
+        team.end_rest();
+        team.transit.set_reach(1);
+        let rest = team.door.leave_ajar(ptr::from_ref(self).cast(), self.number, 1..self.items);
+        let on_unwind = || {
+            if team.door.shut_early(self.items) {
+                self.abandon(team);
+            }
+        };
+        guarded(on_unwind, || {
+            // SeqCst: pairs with `Presence::rest`.
+            fence(SeqCst);
+            team.rouse(1, Need::Watch, self.source);
+            self.work.run_share(0, 0, rest);
+        });
+        if team.door.was_opened(self.items) { self.finish(team, 0) } else { Outcome::default() }
     }
 
     #[inline(always)]
@@ -48,12 +72,8 @@ impl Job<'_> {
         let job = ptr::from_ref(self).cast();
         team.end_rest();
         // The same part goes to the same seat each time, so its data stays in that core's cache.
-        if self.width == 1 {
-            team.share(0).fill(0..self.items);
-        } else {
-            for seat in 0..self.width {
-                team.share(seat).fill(even_part(self.items, self.width, seat));
-            }
+        for seat in 0..self.width {
+            team.share(seat).fill(even_part(self.items, self.width, seat));
         }
         if !self.dynamic {
             team.transit.set_reach(self.width);
@@ -65,9 +85,30 @@ impl Job<'_> {
         }
     }
 
+    #[inline(never)]
+    fn finish(&self, team: &Team, patience: Nanos) -> Outcome {
+        let busy = guarded(|| self.abandon(team), || self.drain(team, 0));
+        let helpers_busy = self.see_out(team, patience);
+        let reach = if self.dynamic { self.width } else { team.transit.reach() };
+        Outcome {
+            busy: self.timed.then_some(busy + helpers_busy),
+            rescued_by: (reach > self.width).then_some(reach),
+        }
+    }
+
+    /// Skips the items that have not started, and waits for those that have.
+    #[cold]
+    fn abandon(&self, team: &Team) {
+        team.share(0).steal_all();
+        while let Some((seat, _)) = self.find_items(team, 0, true) {
+            team.share(seat).steal_all();
+        }
+        self.see_out(team, 0);
+    }
+
     /// Returns how long the invited helpers worked.
     #[inline(always)]
-    fn conclude(&self, team: &Team, patience: Nanos) -> Nanos {
+    fn see_out(&self, team: &Team, patience: Nanos) -> Nanos {
         let busy =
             team.seats[1..self.width].iter().map(|seat| seat.desk.offer.settle(patience)).sum();
         if !self.dynamic {

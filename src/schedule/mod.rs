@@ -23,8 +23,9 @@ use crate::sys::float::Mode;
 use crate::sys::memory::{OutOfMemory, try_arc};
 use crate::sys::sync::Arc;
 use job::Job;
-use oversized::Oversized;
-use plan::{Outcome, Plan, Planner};
+use lead::Outcome;
+use oversized::with_lanes;
+use plan::{Plan, Planner, SiteIndex};
 use team::MAX_ITEMS;
 
 /// Where helping threads come from.
@@ -35,6 +36,7 @@ pub trait Source: Sync {
 }
 
 /// One loop, as the scheduler sees it.
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub work: &'a dyn Work,
     /// A hash that is the same whenever this loop is repeated.
@@ -63,55 +65,99 @@ impl Scheduler {
     }
 
     /// Runs every item once, under ids below `threads`. This thread holds id 0.
-    #[inline]
-    pub fn run(&mut self, call: &Call, threads: usize, source: &dyn Source) {
-        let plan = self.planner.plan(call.site, threads, self.team.processors);
-        let start = plan.timed.then(clock::now);
-        let outcome = if plan.width == 1 && call.dynamic {
-            call.work.run_all(0);
-            Outcome::default()
+    #[inline(always)]
+    pub fn run(&mut self, call: Call, threads: usize, source: &dyn Source) {
+        let site = self.planner.find(call.site);
+        if self.planner.take_trivial(site) {
+            self.run_inline(call, site, threads, source);
         } else {
-            self.publish(call, threads, &plan, source)
-        };
-        self.planner.learn(&plan, start, outcome);
+            self.run_planned(call, site, threads, source);
+        }
     }
 
-    /// Runs a call where helpers can get at it, whether or not any are invited.
-    #[inline]
-    fn publish(
-        &mut self, call: &Call, threads: usize, plan: &Plan, source: &dyn Source,
+    #[inline(always)]
+    fn run_inline(&mut self, call: Call, site: SiteIndex, threads: usize, source: &dyn Source) {
+        if call.dynamic {
+            call.work.run_all(0);
+        } else {
+            self.run_watched(call.work, site, threads, source);
+        }
+    }
+
+    #[inline(never)]
+    fn run_watched(
+        &mut self, work: &dyn Work, site: SiteIndex, threads: usize, source: &dyn Source,
+    ) {
+        let items = work.items();
+        if items > MAX_ITEMS {
+            return with_lanes(work, false, threads, |lanes| {
+                self.run_watched(lanes, site, threads, source)
+            });
+        }
+        let outcome = self.job(work, items, threads, source).run_alone(&self.team);
+        self.learn_rescue(site, outcome);
+    }
+
+    #[inline(never)]
+    fn run_planned(&mut self, call: Call, site: SiteIndex, threads: usize, source: &dyn Source) {
+        let plan = self.planner.plan(call.site, site, threads, self.team.processors);
+        let start = plan.timed.then(clock::now);
+        let mut outcome = Outcome::default();
+        if plan.width == 1 {
+            self.run_inline(call, site, threads, source);
+        } else {
+            outcome = self.run_shared(call, threads, &plan, source);
+        }
+        if let Some(start) = start {
+            self.planner.record(&plan, start, outcome.busy);
+        }
+        self.learn_rescue(site, outcome);
+    }
+
+    fn run_shared(
+        &mut self, call: Call, threads: usize, plan: &Plan, source: &dyn Source,
     ) -> Outcome {
         let items = call.work.items();
         if items > MAX_ITEMS {
-            return self.publish_oversized(call, threads, plan, source);
+            return with_lanes(call.work, call.dynamic, threads, |work| {
+                self.run_shared(Call { work, ..call }, threads, plan, source)
+            });
         }
-        self.jobs += 1;
-        let width = plan.width.min(items);
         Job {
-            work: call.work,
-            source,
-            number: self.jobs,
-            items,
-            threads: threads.min(items),
-            width,
+            width: plan.width.min(items),
             bite: if call.dynamic { plan.bite(items) } else { 1 },
             dynamic: call.dynamic,
-            timed: plan.timed && width > 1,
-            float: Mode::current(),
+            timed: plan.timed,
+            ..self.job(call.work, items, threads, source)
         }
         .lead(&self.team, plan.patience())
     }
 
-    #[cold]
-    #[inline(never)]
-    fn publish_oversized(
-        &mut self, call: &Call, threads: usize, plan: &Plan, source: &dyn Source,
-    ) -> Outcome {
-        let Ok(lanes) = Oversized::new(call.work, call.dynamic, threads) else {
-            call.work.run_all(0);
-            return Outcome::default();
-        };
-        self.publish(&Call { work: &lanes, ..*call }, threads, plan, source)
+    /// A non-dynamic job to which nobody is invited.
+    #[inline(always)]
+    fn job<'a>(
+        &mut self, work: &'a dyn Work, items: usize, threads: usize, source: &'a dyn Source,
+    ) -> Job<'a> {
+        self.jobs += 1;
+        Job {
+            work,
+            source,
+            number: self.jobs,
+            items,
+            threads: threads.min(items),
+            width: 1,
+            bite: 1,
+            dynamic: false,
+            timed: false,
+            float: Mode::current(),
+        }
+    }
+
+    #[inline(always)]
+    fn learn_rescue(&mut self, site: SiteIndex, outcome: Outcome) {
+        if let Some(threads) = outcome.rescued_by {
+            self.planner.note_rescue(site, threads > self.team.processors);
+        }
     }
 }
 

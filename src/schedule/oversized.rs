@@ -9,7 +9,22 @@ use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::sync::{AtomicUsize, CachePadded, Relaxed};
 use std::ops::Range;
 
-pub struct Oversized<'a> {
+/// Gives `run` the lanes to run in place of `work`. If memory is out, runs `work` serially.
+#[cold]
+#[inline(never)]
+pub fn with_lanes<R: Default>(
+    work: &dyn Work, dynamic: bool, threads: usize, run: impl FnOnce(&dyn Work) -> R,
+) -> R {
+    match Oversized::new(work, dynamic, threads) {
+        Ok(lanes) => run(&lanes),
+        Err(OutOfMemory) => {
+            work.run_all(0);
+            R::default()
+        }
+    }
+}
+
+struct Oversized<'a> {
     work: &'a dyn Work,
     dynamic: bool,
     parts: Box<[CachePadded<Part>]>,
@@ -21,7 +36,7 @@ struct Part {
 }
 
 impl<'a> Oversized<'a> {
-    pub fn new(work: &'a dyn Work, dynamic: bool, lanes: usize) -> Result<Self, OutOfMemory> {
+    fn new(work: &'a dyn Work, dynamic: bool, lanes: usize) -> Result<Self, OutOfMemory> {
         let items = work.items();
         let parts = try_slice(lanes, |lane| {
             let Range { start, end } = super::job::even_part(items, lanes, lane);
@@ -74,6 +89,6 @@ impl Work for Oversized<'_> {
 
     fn run_share(&self, thread: usize, first: usize, share: &Share) {
         self.run_lane(thread, first);
-        share.discard();
+        share.claim_front(usize::MAX);
     }
 }

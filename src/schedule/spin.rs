@@ -25,6 +25,17 @@ pub fn until(limit: Nanos, mut ready: impl FnMut() -> bool) -> bool {
     }
 }
 
+/// A theft takes well under a microsecond. After this long, the thief has lost its processor.
+const THEFT_PATIENCE: Nanos = 20 * MICROSECOND;
+
+/// Waits for a thief to put down the items that it is moving.
+#[cold]
+pub fn through_theft(mut done: impl FnMut() -> bool) {
+    while !until(THEFT_PATIENCE, &mut done) {
+        clock::sleep(THEFT_PATIENCE);
+    }
+}
+
 /// About what it costs to sleep and be woken, so it is always worth spinning this long.
 const SHORTEST: Nanos = 40 * MICROSECOND;
 /// Beyond this gap, waking up is a small part of the time, and spinning only burns a core.

@@ -44,6 +44,9 @@ impl<'a> Watch<'a> {
 
     /// Looks at the door, and joins the job there if it should. Returns when to look again.
     pub fn look(&mut self) -> Option<Nanos> {
+        if self.seat == 1 {
+            self.team.door.push(self.team.share(0));
+        }
         let (sight, reach, now) = (self.team.door.look(), self.team.transit.reach(), clock::now());
         let is_new = self.job != sight.number;
         if is_new {
@@ -82,7 +85,12 @@ impl<'a> Watch<'a> {
         let sight = self.team.door.look();
         let is_called_in = self.seat < self.team.transit.reach();
         let will_look_again = matches!(rest, Rest::Doze(_));
-        self.is_needed(sight) && (is_called_in || !will_look_again)
+        let is_ajar = self.seat == 1 && self.team.door.is_ajar();
+        if will_look_again {
+            self.is_needed(sight) && is_called_in
+        } else {
+            self.is_needed(sight) || is_ajar
+        }
     }
 
     fn is_needed(&self, sight: Sight) -> bool {

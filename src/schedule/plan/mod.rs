@@ -3,11 +3,13 @@
 
 mod grain;
 mod sites;
+mod trial;
 
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::memory::OutOfMemory;
-use grain::Grain;
-use sites::{SiteIndex, Sites};
+use grain::{Grain, TRIVIAL};
+pub use sites::SiteIndex;
+use sites::Sites;
 
 /// A claim costs about a hundredth of this, and moving one to another core about a quarter.
 const BITE: Nanos = MICROSECOND / 2;
@@ -27,7 +29,6 @@ pub struct Plan {
     /// The call's cost on one thread, if known.
     cost: Option<Nanos>,
     site: SiteIndex,
-    processors: usize,
     purpose: Purpose,
 }
 
@@ -36,14 +37,6 @@ pub struct Plan {
 enum Purpose {
     Sample,
     Trial,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Outcome {
-    /// The time that all threads worked, if the call was shared and timed.
-    pub busy: Option<Nanos>,
-    /// How many threads took part in the end, if a watcher had to bring more.
-    pub rescued_by: Option<usize>,
 }
 
 impl Plan {
@@ -66,39 +59,50 @@ impl Planner {
     }
 
     #[inline(always)]
-    pub fn plan(&mut self, key: u64, threads: usize, processors: usize) -> Plan {
-        let limit = threads.min(processors);
-        let index = self.sites.find(key);
+    pub fn find(&mut self, key: u64) -> SiteIndex {
+        self.sites.find(key)
+    }
+
+    /// Counts a call that needs no plan: it runs inline and is not timed. False for any other.
+    #[inline(always)]
+    pub fn take_trivial(&mut self, index: SiteIndex) -> bool {
         let site = &mut self.sites[index];
-        let cost = site.cost();
-        let (width, on_trial) = match cost {
-            _ if site.take_blocking_call() => (threads, false),
-            None => (limit, false),
-            Some(cost) => self.grain.width(key, cost, limit),
+        site.cost() < TRIVIAL && !site.blocks() && !site.take_sample()
+    }
+
+    #[inline]
+    pub fn plan(&mut self, key: u64, index: SiteIndex, threads: usize, processors: usize) -> Plan {
+        let limit = threads.min(processors);
+        let site = &mut self.sites[index];
+        let cost = Some(site.cost()).filter(|&cost| cost != 0);
+        let blocks = site.take_blocking_call();
+        let on_trial = site.cost() >= TRIVIAL
+            && site.is_settled()
+            && !blocks
+            && self.grain.admit(key, site.cost(), limit);
+        let width = match cost {
+            _ if blocks => threads,
+            None => limit,
+            Some(cost) => grain::width(self.grain.level(), cost, limit),
         };
-        // Costs stand still during a trial, which measures against them.
+        // Settled costs stand still during a trial, which measures against them.
         let timed = on_trial || site.take_sample();
         let purpose = if on_trial { Purpose::Trial } else { Purpose::Sample };
-        Plan { width, timed, cost, site: index, processors, purpose }
+        Plan { width, timed, cost, site: index, purpose }
     }
 
-    /// `start` is when the call began, if the plan was timed.
-    #[inline(always)]
-    pub fn learn(&mut self, plan: &Plan, start: Option<Nanos>, outcome: Outcome) {
-        if let Some(start) = start {
-            self.record(plan, start, outcome.busy);
-        }
-        if let Some(threads) = outcome.rescued_by {
-            self.sites[plan.site].note_rescue(threads > plan.processors);
-        }
-    }
-
+    /// Learns from a timed call. `busy` is how long all threads worked, if it was shared.
     #[inline(never)]
-    fn record(&mut self, plan: &Plan, start: Nanos, busy: Option<Nanos>) {
+    pub fn record(&mut self, plan: &Plan, start: Nanos, busy: Option<Nanos>) {
         let end = clock::now().max(start);
         match plan.purpose {
             Purpose::Sample => self.sites[plan.site].record(busy.unwrap_or(end - start), end),
             Purpose::Trial => self.grain.record(start, end),
         }
+    }
+
+    /// A watcher had to bring threads: more than there are processors, if `blocked`.
+    pub fn note_rescue(&mut self, index: SiteIndex, blocked: bool) {
+        self.sites[index].note_rescue(blocked);
     }
 }

@@ -19,35 +19,56 @@ const RESCUED_COST: Nanos = MILLISECOND;
 /// A site that keeps blocking gets all threads for four times as many calls each time, up to this.
 const MOST_BLOCKING_CALLS: u16 = 1024;
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Trust {
+    /// The cost rests on one sample, or on none.
+    #[default]
+    Fresh,
+    /// The last sample was far above the cost, and waits for a second to confirm it.
+    Doubted,
+    Settled,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Site {
     tag: u32,
     /// Time on one thread; zero if unknown.
     cost: u32,
     calls_until_sample: u8,
-    /// Whether the last sample was far above the cost, and waits for a second to confirm it.
-    doubted: bool,
+    trust: Trust,
     /// How many more calls get all threads, and how many were last granted.
     blocking_calls: u16,
     blocking_grant: u16,
 }
 
 impl Site {
+    /// Zero until the first call, which is due for a sample.
     #[inline(always)]
-    pub fn cost(&self) -> Option<Nanos> {
-        (self.cost != 0).then_some(self.cost.into())
+    pub fn cost(&self) -> Nanos {
+        self.cost.into()
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.trust == Trust::Settled
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self) -> bool {
+        self.blocking_calls != 0
     }
 
     #[inline(always)]
     pub fn take_sample(&mut self) -> bool {
         let due = self.calls_until_sample == 0;
-        self.calls_until_sample = self.calls_until_sample.saturating_sub(1);
+        if !due {
+            self.calls_until_sample -= 1;
+        }
         due
     }
 
     #[inline(always)]
     pub fn take_blocking_call(&mut self) -> bool {
-        let blocking = self.blocking_calls != 0;
+        let blocking = self.blocks();
         if blocking {
             self.blocking_calls -= 1;
         }
@@ -59,21 +80,22 @@ impl Site {
     pub fn record(&mut self, sample: Nanos, noise: u64) {
         let (sample, cost) = (sample.clamp(1, u32::MAX.into()), Nanos::from(self.cost));
         let (is_high, is_low) = (sample > cost + cost / 2, sample < cost - cost / 3);
-        self.doubted = is_high && cost != 0 && !self.doubted;
-        if is_high || is_low {
-            self.cost = if self.doubted { cost } else { sample } as u32;
-            self.calls_until_sample = 0;
+        (self.trust, self.cost) = if is_high && cost != 0 && self.trust != Trust::Doubted {
+            (Trust::Doubted, self.cost)
+        } else if is_high || is_low {
+            (Trust::Fresh, sample as u32)
         } else {
-            self.cost = ((3 * cost + sample) / 4) as u32;
-            self.calls_until_sample = SAMPLE_INTERVAL + (noise >> 3) as u8 % SAMPLE_INTERVAL;
-        }
+            (Trust::Settled, ((3 * cost + sample) / 4) as u32)
+        };
+        let interval = SAMPLE_INTERVAL + (noise >> 3) as u8 % SAMPLE_INTERVAL;
+        self.calls_until_sample = if self.is_settled() { interval } else { 0 };
     }
 
     /// A watcher had to bring threads: more than there are processors, if `blocked`.
     #[cold]
     pub fn note_rescue(&mut self, blocked: bool) {
         self.cost = self.cost.max(RESCUED_COST as u32);
-        self.calls_until_sample = 0;
+        (self.trust, self.calls_until_sample) = (Trust::Fresh, 0);
         if blocked {
             self.blocking_grant = (self.blocking_grant * 4).clamp(1, MOST_BLOCKING_CALLS);
             self.blocking_calls = self.blocking_grant;

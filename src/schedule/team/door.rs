@@ -1,10 +1,14 @@
 //! The way into a non-dynamic job for guests: helpers that hold no offer.
 //!
-//! It costs the caller nothing on another thread's cache line, so even a job that runs inline
-//! leaves it open, and a blocked item never holds up the rest.
+//! A job that runs inline only leaves the door ajar, with its unclaimed items in the doorway. The
+//! watcher opens it by taking them all, which the caller notices at its next claim. If the caller
+//! claims the last item first, the door can never open, so there is nothing to close.
 
+use super::Share;
+use crate::schedule::spin;
 use crate::sys::futex;
 use crate::sys::sync::{Acquire, AtomicPtr, AtomicU32, AtomicU64, Relaxed, Release};
+use std::ops::Range;
 
 /// The low bits count the guests.
 const GUESTS: u64 = (1 << 13) - 1;
@@ -17,6 +21,7 @@ const NUMBER_SHIFT: u32 = 15;
 pub struct Door {
     word: AtomicU64,
     job: AtomicPtr<()>,
+    doorway: Share,
     /// Changes when the last guest leaves a closed door. The caller sleeps on it.
     departures: AtomicU32,
 }
@@ -45,6 +50,46 @@ impl Door {
         self.job.store(job.cast_mut(), Relaxed);
         // Release: a guest sees the job, and all that the caller wrote before.
         self.word.store(number << NUMBER_SHIFT | OPEN, Release);
+    }
+
+    /// For the caller of an inline job, in place of `open`. Returns the share to claim from.
+    #[inline(always)]
+    pub fn leave_ajar(&self, job: *const (), number: u64, items: Range<usize>) -> &Share {
+        // Relaxed: filling the doorway publishes both to whoever takes from it.
+        self.job.store(job.cast_mut(), Relaxed);
+        self.word.store(number << NUMBER_SHIFT, Relaxed);
+        self.doorway.fill(items);
+        &self.doorway
+    }
+
+    /// For the caller, once the doorway that ended at `end` is empty: whether the watcher took
+    /// items from it. If so, they are in seat 0's share, and the door is open.
+    #[inline(always)]
+    pub fn was_opened(&self, end: usize) -> bool {
+        let was_taken = self.doorway.peek().end != end;
+        if was_taken {
+            spin::through_theft(|| self.look().open);
+        }
+        was_taken
+    }
+
+    /// Like `was_opened`, for a caller that skips what is still in the doorway.
+    pub fn shut_early(&self, end: usize) -> bool {
+        self.doorway.claim_front(usize::MAX);
+        self.was_opened(end)
+    }
+
+    pub fn is_ajar(&self) -> bool {
+        !self.doorway.peek().is_empty()
+    }
+
+    /// For the watcher: opens a door that is ajar, having moved its items to `callers_share`.
+    pub fn push(&self, callers_share: &Share) {
+        if let Some(items) = self.doorway.steal_all() {
+            callers_share.fill(items);
+            // Release: the caller and the guests see the items, and what the caller wrote before.
+            self.word.fetch_or(OPEN, Release);
+        }
     }
 
     /// For the caller: lets no more guests in, and waits for those inside.

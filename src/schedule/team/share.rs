@@ -38,8 +38,7 @@ impl Share {
     /// For the owner. Successive claims are successive items.
     #[inline(always)]
     pub fn claim_one(&self) -> Option<usize> {
-        // Relaxed: the word of an empty share is never compared and swapped, and reading first
-        // keeps its front from creeping on.
+        // Relaxed: see the module's note. Reading first spares the last, vain claim its cost.
         if unpack(self.ends.load(Relaxed)).is_empty() {
             return None;
         }
@@ -69,19 +68,21 @@ impl Share {
     /// For a thief: the last `count` items, unless the share now has fewer.
     #[inline]
     pub fn steal(&self, count: usize) -> Option<Range<usize>> {
-        // AcqRel: see the module's note.
-        let before = self.ends.fetch_update(AcqRel, Acquire, |ends| {
-            let left = unpack(ends);
-            (left.len() >= count).then(|| pack(left.start..left.end - count))
-        });
-        before.ok().map(unpack).map(|left| left.end - count..left.end)
+        self.steal_from(|left| (left.len() >= count).then(|| left.end - count))
     }
 
-    /// Claims all the items, to run none of them.
-    pub fn discard(&self) {
-        while !self.peek().is_empty() {
-            self.steal(self.peek().len());
-        }
+    pub fn steal_all(&self) -> Option<Range<usize>> {
+        self.steal_from(|left| (!left.is_empty()).then_some(left.start))
+    }
+
+    #[inline(always)]
+    fn steal_from(&self, cut: impl Fn(Range<usize>) -> Option<usize>) -> Option<Range<usize>> {
+        // AcqRel: see the module's note.
+        let before = self.ends.fetch_update(AcqRel, Acquire, |ends| {
+            cut(unpack(ends)).map(|cut| pack(unpack(ends).start..cut))
+        });
+        let left = unpack(before.ok()?);
+        Some(cut(left.clone())?..left.end)
     }
 
     /// For the watcher: whether items wait here and the owner has claimed none since the last look.

@@ -1,0 +1,172 @@
+//! One contest between the present grain and those that would share calls differently.
+//!
+//! Each runs for a few laps. A lap ends where it began, at the same call site, so in a network it
+//! is whole inferences. Its score is the time that passed for each unit of work, which also
+//! compares laps that held different calls.
+
+use super::grain::width;
+use crate::sys::clock::{MICROSECOND, Nanos};
+
+pub const LEVELS: usize = 8;
+/// One lap warms the caches and wakes the helpers; the median of the other three counts.
+const LAPS: usize = 4;
+/// Longer than a wake-up, and than the clock's noise by far.
+const SHORTEST_LAP: Nanos = 100 * MICROSECOND;
+/// Ends a lap whose first site does not come round again.
+const MOST_LAP_CALLS: u64 = 2048;
+/// A gap up to this long counts towards the lap: it holds calls too small to time, which pay for
+/// the data that the shared ones moved. A longer one is the program's own affair.
+const LONGEST_GAP: Nanos = 50 * MICROSECOND;
+/// Scores are times for this much work.
+const UNIT: Nanos = 1 << 12;
+/// Differences below one part in this many are noise.
+const NOISE: u64 = 64;
+/// A level whose first lap is slower by one part in this many gets no more.
+const HOPELESS: u64 = 6;
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    time: Nanos,
+    work: Nanos,
+}
+
+#[derive(Clone, Copy)]
+struct Showing {
+    score: u64,
+    work: Nanos,
+}
+
+pub struct Trial {
+    incumbent: usize,
+    /// The levels that may still run.
+    due: [bool; LEVELS],
+    /// How long the calls so far would take at each level if sharing were free. Levels that agree
+    /// here share the same calls, so one of them stands for all.
+    ideal: [Nanos; LEVELS],
+    results: [Option<Showing>; LEVELS],
+    calls: u64,
+    last_end: Nanos,
+
+    level: usize,
+    scores: [u64; LAPS],
+    laps: usize,
+    work: Nanos,
+
+    first_site: u64,
+    first_call: u64,
+    lap: Tally,
+}
+
+impl Trial {
+    pub fn new(incumbent: usize, due: [bool; LEVELS]) -> Self {
+        Self {
+            incumbent,
+            due,
+            ideal: [0; LEVELS],
+            results: [None; LEVELS],
+            calls: 0,
+            last_end: 0,
+            level: incumbent,
+            scores: [0; LAPS],
+            laps: 0,
+            work: 0,
+            first_site: 0,
+            first_call: 0,
+            lap: Tally::default(),
+        }
+    }
+
+    pub fn level(&self) -> usize {
+        self.level
+    }
+
+    pub fn calls(&self) -> u64 {
+        self.calls
+    }
+
+    /// Counts a call that is about to run at `level()`. False if the trial is over instead.
+    pub fn admit(&mut self, key: u64, cost: Nanos, limit: usize) -> bool {
+        let came_round = key == self.first_site || self.calls - self.first_call >= MOST_LAP_CALLS;
+        if came_round && self.lap.time >= SHORTEST_LAP && !self.end_lap() {
+            return false;
+        }
+        if self.lap.work == 0 {
+            (self.first_site, self.first_call) = (key, self.calls);
+        }
+        if self.level == self.incumbent {
+            for (level, ideal) in self.ideal.iter_mut().enumerate() {
+                *ideal += cost / width(level, cost, limit) as Nanos;
+            }
+        }
+        self.lap.work += cost;
+        self.calls += 1;
+        true
+    }
+
+    /// The times of the call last admitted.
+    pub fn record(&mut self, start: Nanos, end: Nanos) {
+        let gap = start.wrapping_sub(self.last_end);
+        self.lap.time += end - start + if gap <= LONGEST_GAP { gap } else { 0 };
+        self.last_end = end;
+    }
+
+    /// False if that was the last lap of the last level.
+    fn end_lap(&mut self) -> bool {
+        let score = self.lap.time.saturating_mul(UNIT) / self.lap.work.max(1);
+        self.scores[self.laps] = score;
+        self.laps += 1;
+        self.work += self.lap.work;
+        self.lap = Tally::default();
+
+        let to_beat = self.results[self.incumbent].map(|result| result.score);
+        let is_hopeless =
+            self.laps == 2 && to_beat.is_some_and(|best| score > best + best / HOPELESS);
+        if self.laps < LAPS && !is_hopeless {
+            return true;
+        }
+        let counted = &mut self.scores[1..self.laps];
+        counted.sort_unstable();
+        self.results[self.level] =
+            Some(Showing { score: counted[counted.len() / 2], work: self.work });
+        if to_beat.is_none() {
+            self.drop_lookalikes((0..self.incumbent).rev());
+            self.drop_lookalikes(self.incumbent + 1..LEVELS);
+        }
+        self.due[self.level] = false;
+        (self.laps, self.work) = (0, 0);
+        self.due.iter().position(|&due| due).map(|level| self.level = level).is_some()
+    }
+
+    /// Going away from the incumbent, keeps only levels that differ from the last one that did.
+    fn drop_lookalikes(&mut self, outwards: impl Iterator<Item = usize>) {
+        let mut last = self.ideal[self.incumbent];
+        for level in outwards {
+            if self.ideal[level].abs_diff(last) > last / NOISE {
+                last = self.ideal[level];
+            } else {
+                self.due[level] = false;
+            }
+        }
+    }
+
+    fn results(&self) -> impl Iterator<Item = (usize, Showing)> {
+        self.results.into_iter().enumerate().filter_map(|(level, result)| Some((level, result?)))
+    }
+
+    pub fn winner(&self) -> usize {
+        let handicap = |level, score: u64| if level == self.incumbent { 0 } else { score / NOISE };
+        let best = self
+            .results()
+            .min_by_key(|&(level, Showing { score, .. })| score + handicap(level, score));
+        best.map_or(self.incumbent, |(level, _)| level)
+    }
+
+    /// For each level that ran, how much longer its laps took than the winner's would have. By the
+    /// medians, so that one interruption does not keep a level out for long.
+    pub fn losses(&self) -> impl Iterator<Item = (usize, Nanos)> {
+        let best = self.results[self.winner()].map_or(0, |result| result.score);
+        self.results().map(move |(level, Showing { score, work })| {
+            (level, score.saturating_sub(best).saturating_mul(work) / UNIT)
+        })
+    }
+}
