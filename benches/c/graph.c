@@ -50,9 +50,10 @@ struct tensor convolution(struct tensor x, size_t kernel, size_t stride, size_t 
                           struct clamp clamp) {
   const struct tensor y = strided(x, stride, outputs);
   const size_t pad = kernel / 2, inputs = channels(x);
-  const uint32_t filter = weights(x, SHAPE(outputs, kernel, kernel, inputs), kernel * kernel * inputs);
-  XNN(xnn_define_convolution_2d(x.graph, pad, pad, pad, pad, kernel, kernel, stride, stride, 1, 1, 1,
-                                inputs, outputs, clamp.floor, clamp.ceiling, x.id, filter,
+  const uint32_t filter =
+      weights(x, SHAPE(outputs, kernel, kernel, inputs), kernel * kernel * inputs);
+  XNN(xnn_define_convolution_2d(x.graph, pad, pad, pad, pad, kernel, kernel, stride, stride, 1, 1,
+                                1, inputs, outputs, clamp.floor, clamp.ceiling, x.id, filter,
                                 bias(x, outputs), y.id, 0));
   return y;
 }
@@ -72,7 +73,8 @@ static struct tensor dense_into(struct tensor x, size_t outputs, uint32_t id, ui
   shape.dims[shape.rank - 1] = outputs;
   const struct tensor y = define(x.graph, shape, NULL, id, flags);
   const uint32_t filter = weights(x, SHAPE(outputs, channels(x)), channels(x));
-  XNN(xnn_define_fully_connected(x.graph, -INFINITY, INFINITY, x.id, filter, bias(x, outputs), y.id, 0));
+  XNN(xnn_define_fully_connected(x.graph, -INFINITY, INFINITY, x.id, filter, bias(x, outputs), y.id,
+                                 0));
   return y;
 }
 

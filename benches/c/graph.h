@@ -19,8 +19,7 @@ struct shape {
   size_t dims[4];
 };
 
-#define SHAPE(...) \
-  ((struct shape){sizeof((size_t[]){__VA_ARGS__}) / sizeof(size_t), {__VA_ARGS__}})
+#define SHAPE(...) ((struct shape){sizeof((size_t[]){__VA_ARGS__}) / sizeof(size_t), {__VA_ARGS__}})
 
 struct tensor {
   xnn_subgraph_t graph;
@@ -48,7 +47,8 @@ struct tensor dense(struct tensor x, size_t outputs);
 struct tensor dense_output(struct tensor x, size_t outputs);
 
 typedef enum xnn_status define_unary(xnn_subgraph_t, uint32_t, uint32_t, uint32_t);
-typedef enum xnn_status define_binary(xnn_subgraph_t, float, float, uint32_t, uint32_t, uint32_t, uint32_t);
+typedef enum xnn_status define_binary(xnn_subgraph_t, float, float, uint32_t, uint32_t, uint32_t,
+                                      uint32_t);
 
 struct tensor unary(define_unary* operation, struct tensor x);
 /* `y` is broadcast to the shape of `x`. */

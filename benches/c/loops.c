@@ -44,11 +44,12 @@ static void cluster(void* context, size_t i) {
 static void empty_1d(UNUSED void* context, INDEX(i)) {}
 static void empty_3d(UNUSED void* context, INDEX(i), INDEX(j), INDEX(k)) {}
 static void empty_tile(UNUSED void* context, INDEX(i), INDEX(j), INDEX(size_i), INDEX(size_j)) {}
-static void empty_6d(UNUSED void* context, INDEX(i), INDEX(j), INDEX(k), INDEX(l), INDEX(m), INDEX(n)) {}
+static void empty_6d(UNUSED void* context, INDEX(i), INDEX(j), INDEX(k), INDEX(l), INDEX(m),
+                     INDEX(n)) {}
 
-#define WORKLOAD(name, function, task, ...)                          \
-  static void call_##name(void* context) {                           \
-    struct loop* loop = context;                                     \
+#define WORKLOAD(name, function, task, ...)                                     \
+  static void call_##name(void* context) {                                      \
+    struct loop* loop = context;                                                \
     pthreadpool_parallelize_##function(loop->pool, task, loop, __VA_ARGS__, 0); \
   }
 
@@ -63,7 +64,8 @@ WORKLOAD(rising, 1d, rising, loop->items)
 WORKLOAD(cluster, 1d, cluster, loop->items)
 
 int main(int argc, char** argv) {
-#define ENTRY(name) {#name, call_##name}
+#define ENTRY(name) \
+  { #name, call_##name }
   static const struct {
     const char* name;
     void (*call)(void*);

@@ -51,7 +51,8 @@ static void* play(void* argument) {
   return NULL;
 }
 
-/* Between the first two allowed processors, over the second half of the trips; 0 if there is one. */
+/* Between the first two allowed processors, over the second half of the trips; 0 if there is one.
+ */
 static double round_trip_ns(void) {
   cpu_set_t allowed;
   CHECK(sched_getaffinity(0, sizeof allowed, &allowed) == 0);

@@ -29,7 +29,8 @@ static struct tensor hard_swish_if(bool wanted, struct tensor x) {
 }
 
 static struct tensor squeeze_and_excite(struct tensor x) {
-  const struct tensor squeezed = convolution(mean(x, 1, 2), 1, 1, (channels(x) + 31) / 32 * 8, RELU);
+  const struct tensor squeezed =
+      convolution(mean(x, 1, 2), 1, 1, (channels(x) + 31) / 32 * 8, RELU);
   const struct tensor gate = convolution(squeezed, 1, 1, channels(x), LINEAR);
   return binary(xnn_define_multiply2, x, unary(xnn_define_sigmoid, gate));
 }

@@ -7,7 +7,8 @@
 
 static void infer(void* runtime) { XNN(xnn_invoke_runtime(runtime)); }
 
-/* mobilenet_v2 PIXELS, mobilenet_v3 PIXELS, encoder TOKENS WIDTH LAYERS, decoder CACHE WIDTH LAYERS */
+/* mobilenet_v2 PIXELS, mobilenet_v3 PIXELS, encoder TOKENS WIDTH LAYERS, decoder CACHE WIDTH LAYERS
+ */
 static struct tensor build(xnn_subgraph_t graph, const char* name, const size_t sizes[3],
                            struct tensor* x) {
   if (strncmp(name, "mobilenet", strlen("mobilenet")) == 0) {

@@ -33,7 +33,8 @@ static struct tensor attention(struct tensor x, size_t cache) {
 struct tensor transformer(struct tensor x, size_t layers, size_t cache) {
   for (size_t layer = 0; layer < layers; layer++) {
     x = binary(xnn_define_add2, x, attention(rms_norm(x), cache));
-    const struct tensor hidden = unary(xnn_define_gelu, dense(rms_norm(x), EXPANSION * channels(x)));
+    const struct tensor hidden =
+        unary(xnn_define_gelu, dense(rms_norm(x), EXPANSION * channels(x)));
     x = binary(xnn_define_add2, x, dense(hidden, channels(x)));
   }
   return dense_output(x, channels(x));

@@ -6,7 +6,7 @@ mod workers;
 pub use executor::Executor;
 
 use crate::schedule::{Call, PoolId, Scheduler, Source};
-use crate::sys::memory::OutOfMemory;
+use crate::sys::memory::{OutOfMemory, try_box};
 use crate::sys::processors::{self, Affinity};
 use executor::Borrowed;
 use workers::Workers;
@@ -28,7 +28,7 @@ pub struct Crew {
 }
 
 enum Helpers {
-    Own(Workers),
+    Own(Box<Workers>),
     Borrowed(Borrowed),
 }
 
@@ -43,7 +43,7 @@ impl Crew {
         let team = scheduler.team().clone();
         let helpers = match executor {
             Some(executor) => Helpers::Borrowed(Borrowed::new(team, executor)?),
-            None => Helpers::Own(Workers::new(team, recipe.seats, recipe.affinity)?),
+            None => Helpers::Own(try_box(Workers::new(team, recipe.seats, recipe.affinity)?)?),
         };
         Ok(Self { scheduler, helpers })
     }
@@ -51,7 +51,7 @@ impl Crew {
     #[inline(always)]
     pub fn run(&mut self, call: Call, threads: usize) {
         let source: &dyn Source = match &self.helpers {
-            Helpers::Own(workers) => workers,
+            Helpers::Own(workers) => &**workers,
             Helpers::Borrowed(borrowed) => borrowed,
         };
         self.scheduler.run(call, threads, source);

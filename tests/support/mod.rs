@@ -23,7 +23,8 @@ pub fn scratch(name: &str) -> PathBuf {
 /// Runs a command that must succeed, and returns what it printed.
 pub fn run(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     assert!(output.status.success(), "{command:?}: {}\n{stdout}{stderr}", output.status);
     stdout
 }
@@ -58,7 +59,12 @@ pub fn libraries() -> &'static Path {
 pub fn compiler(target: &str, cpp: bool) -> cc::Build {
     let mut build = cc::Build::new();
     build.host(HOST).target(target).opt_level(2).debug(false).cargo_metadata(false);
-    build.emit_rerun_if_env_changed(false).cpp(cpp).warnings(true).extra_warnings(true).warnings_into_errors(true);
+    build
+        .emit_rerun_if_env_changed(false)
+        .cpp(cpp)
+        .warnings(true)
+        .extra_warnings(true)
+        .warnings_into_errors(true);
     build.define("_GNU_SOURCE", None).include(root().join("c_tests/support"));
     build.define("EXPECTED_VERSION", concat!('"', env!("CARGO_PKG_VERSION"), '"'));
     build
@@ -67,7 +73,8 @@ pub fn compiler(target: &str, cpp: bool) -> cc::Build {
 /// The files of a folder of the project that have this extension.
 pub fn sources(folder: &str, extension: &str) -> Vec<PathBuf> {
     let paths = fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|e| e == extension)).collect();
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|e| e == extension)).collect();
     paths.sort();
     paths
 }

@@ -1,0 +1,44 @@
+# make         builds target/release/libpthreadpool.so and libpthreadpool.a
+# make demo    runs a small network serially and on the pool
+# make test    installs the test tools and runs every test
+# make lint    checks formatting and lints
+# make bench   compares with upstream; FILTER="free decoder" picks rows
+# make headers regenerates include/
+
+CARGO ?= cargo
+RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+SIMD_FLAGS := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mfma)
+C_FILES := $(shell find benches c_tests examples -name '*.[ch]' -o -name '*.cc')
+
+.PHONY: all demo test lint bench headers
+
+all:
+	$(CARGO) build --release
+	ln -sf libpthreadpool.so "$(RELEASE)/libpthreadpool.so.0"
+
+demo: all
+	$(CC) -std=gnu11 -O2 -Wall -Wextra -Werror $(SIMD_FLAGS) -D_GNU_SOURCE \
+	  -DEXPECTED_VERSION='"$(VERSION)"' -Iinclude -Ic_tests -Ic_tests/support \
+	  examples/demo.c c_tests/kernels/*.c c_tests/support/support.c \
+	  -L"$(RELEASE)" -Wl,--disable-new-dtags,-rpath,'$$ORIGIN' -lpthreadpool -lm -ldl -o "$(RELEASE)/demo"
+	"$(RELEASE)/demo"
+
+test:
+	scripts/install-tools.sh test
+	$(CARGO) test --locked
+
+lint:
+	scripts/install-tools.sh lint
+	$(CARGO) fmt --check
+	$(CARGO) clippy --locked --all-targets -- -D warnings
+	RUSTDOCFLAGS="-D warnings" $(CARGO) doc --locked --no-deps
+	clang-format --dry-run -Werror $(C_FILES)
+	shellcheck .ci/run scripts/*.sh
+
+bench:
+	scripts/install-tools.sh bench
+	$(CARGO) bench --locked --bench compare -- $(FILTER)
+
+headers:
+	UPDATE_HEADERS=1 $(CARGO) test --test headers

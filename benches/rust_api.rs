@@ -1,0 +1,56 @@
+//! The Rust face beside a plain loop, on small and large inputs.
+
+use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+use pthreadpool::Pool;
+use std::hint::black_box;
+use std::time::Duration;
+
+fn activate(values: &mut [f32]) {
+    for value in values {
+        *value = (*value * *value + 1.0).sqrt() * 0.5;
+    }
+}
+
+fn chunks(criterion: &mut Criterion) {
+    let pool = Pool::new(0).expect("a pool");
+    let mut group = criterion.benchmark_group("chunks");
+    for length in [300, 30_000, 3_000_000] {
+        let mut values = vec![1.0; length];
+        group.bench_function(BenchmarkId::new("plain", length), |bencher| {
+            bencher.iter(|| activate(black_box(&mut values)));
+        });
+        group.bench_function(BenchmarkId::new("pool", length), |bencher| {
+            bencher.iter(|| {
+                pool.for_each_chunk(black_box(&mut values), 64, |_, chunk| activate(chunk))
+            });
+        });
+    }
+}
+
+fn grids(criterion: &mut Criterion) {
+    let pool = Pool::new(0).expect("a pool");
+    let mut group = criterion.benchmark_group("empty items");
+    for ranges in [[1, 2], [300, 300]] {
+        let id = |name| BenchmarkId::new(name, ranges[0] * ranges[1]);
+        group.bench_function(id("for_each"), |bencher| {
+            bencher.iter(|| pool.for_each(black_box(ranges), |index| _ = black_box(index)));
+        });
+        group.bench_function(id("for_each_tile"), |bencher| {
+            bencher.iter(|| {
+                pool.for_each_tile(black_box(ranges), [1, 1], |_, tile| _ = black_box(tile))
+            });
+        });
+        group.bench_function(id("for_each_dynamic"), |bencher| {
+            bencher.iter(|| {
+                pool.for_each_dynamic(black_box(ranges), [1, 1], |_, tile| _ = black_box(tile))
+            });
+        });
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+    targets = chunks, grids
+}
+criterion_main!(benches);

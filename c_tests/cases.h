@@ -1,0 +1,59 @@
+/* Test cases register themselves; main.c runs each in a process of its own. */
+#ifndef CASES_H_
+#define CASES_H_
+
+#include <pthreadpool.h>
+
+#include "support.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void register_case(const char* name, void (*run)(void), bool upstream_keeps_it);
+
+#define DEFINE_CASE(name, upstream_keeps_it)                       \
+  static void name(void);                                          \
+  __attribute__((constructor)) static void register_##name(void) { \
+    register_case(#name, name, upstream_keeps_it);                 \
+  }                                                                \
+  static void name(void)
+
+/* A promise that upstream keeps too. Passing there shows that the test is right. */
+#define COMMON_CASE(name) DEFINE_CASE(name, true)
+#define OWN_CASE(name) DEFINE_CASE(name, false)
+
+bool is_upstream(void);
+
+/* The pools that a promise is checked on. */
+struct fixture {
+  const char* name;
+  pthreadpool_t pool;
+  size_t threads;
+  struct host* host;
+};
+
+/* Runs `check` on a new pool of each kind with at least `least_threads`: NULL (which counts as 0),
+ * 1, 2 and 8 own threads, and 4 on an executor. */
+void on_each_pool(size_t least_threads, void (*check)(const struct fixture*));
+
+/* Repeats cheap calls often enough for a pool to learn that they are not worth sharing. */
+enum { LEARNING_CALLS = 200 };
+
+/* Waits until `*counter` reaches `target`. The case's time limit ends a wait that does not. */
+void await_count(const size_t* counter, size_t target);
+size_t increment(size_t* counter);
+size_t read_count(const size_t* counter);
+
+/* Runs `action` in a child process. Returns its wait status, and puts its stderr in `errors`. */
+int in_child(void (*action)(void*), void* argument, char* errors, size_t capacity);
+
+/* Runs as many items as the pool has threads, which all wait for each other, and then call `each`
+ * (if not NULL) with their thread ids. So every thread of the pool takes part. */
+void meet(pthreadpool_t pool, uint32_t flags, void (*each)(void*, size_t), void* context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

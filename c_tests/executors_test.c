@@ -1,0 +1,140 @@
+/* Pools on a host that queues tasks. */
+#include <pthread.h>
+
+#include "cases.h"
+#include "host.h"
+#include "threads.h"
+
+static void count_item(void* counter, size_t item) {
+  (void)item;
+  increment(counter);
+}
+
+static void count_run(void* counter, size_t start, size_t size) {
+  while (size-- != 0) count_item(counter, start);
+}
+
+/* Calls of many sizes, so that most are new to the pool and it wants to share them. */
+static void run_calls(pthreadpool_t pool) {
+  for (size_t items = 1; items < 300; items++) {
+    size_t counter = 0;
+    pthreadpool_parallelize_1d(pool, count_item, &counter, items, 0);
+    pthreadpool_parallelize_1d_tile_1d_dynamic(pool, count_run, &counter, items, 1, 0);
+    CHECK(counter == 2 * items);
+    if (items % 7 == 0) pthreadpool_release_executor_threads(pool);
+  }
+}
+
+COMMON_CASE(the_count_is_capped_by_the_executors_threads_plus_one) {
+  struct host* host = host_create(3, HOST_THREADS);
+  const size_t asked_and_got[][2] = {{2, 2}, {4, 4}, {100, 4}};
+  for (size_t i = 0; i < COUNT_OF(asked_and_got); i++) {
+    const pthreadpool_t pool = host_pool(host, asked_and_got[i][0]);
+    CHECK(pthreadpool_get_threads_count(pool) == asked_and_got[i][1]);
+    pthreadpool_destroy(pool);
+  }
+  host_destroy(host);
+}
+
+COMMON_CASE(a_null_executor_means_own_threads) {
+  const pthreadpool_t pool = pthreadpool_create_v2(NULL, NULL, 3);
+  CHECK(pthreadpool_get_threads_count(pool) == 3);
+  pthreadpool_release_executor_threads(pool);
+  meet(pool, 0, NULL, NULL);
+  pthreadpool_destroy(pool);
+}
+
+OWN_CASE(threads_are_borrowed_on_demand_and_given_back) {
+  struct host* host = host_create(3, HOST_THREADS);
+  const pthreadpool_t pool = host_pool(host, SIZE_MAX);
+  CHECK(host_scheduled(host) == 0);
+  for (int round = 0; round < 20; round++) {
+    meet(pool, 0, NULL, NULL);
+    if (round % 2) pthreadpool_release_executor_threads(pool);
+    if (round % 4 < 2) host_await_idle(host);
+  }
+  CHECK(host_scheduled(host) >= 3 && count_workers().workers == 0);
+  pthreadpool_release_executor_threads(NULL);
+  pthreadpool_destroy(pool);
+  host_destroy(host);
+}
+
+OWN_CASE(a_host_may_run_tasks_at_once) {
+  struct host* host = host_create(3, HOST_INLINE);
+  const pthreadpool_t pool = host_pool(host, 4);
+  run_calls(pool);
+  CHECK(host_scheduled(host) != 0);
+  pthreadpool_destroy(pool);
+  host_destroy(host);
+}
+
+OWN_CASE(a_host_may_run_tasks_after_destroy_and_its_queue_does_not_grow) {
+  struct host* host = host_create(3, HOST_LATE);
+  const pthreadpool_t pool = host_pool(host, 4);
+  run_calls(pool);
+  pthreadpool_destroy(pool);
+  CHECK(host_scheduled(host) >= 1 && host_scheduled(host) <= 3);
+  host_destroy(host);
+}
+
+static void use_pool_of(void* host) {
+  const pthreadpool_t pool = host_pool(host, 2);
+  run_calls(pool);
+  pthreadpool_destroy(pool);
+}
+
+OWN_CASE(the_caller_may_be_the_hosts_only_thread) {
+  struct host* host = host_create(1, HOST_THREADS);
+  host_schedule(host, host, use_pool_of);
+  host_await_idle(host);
+  CHECK(host_scheduled(host) == 2);
+  host_destroy(host);
+}
+
+COMMON_CASE(update_executor_says_whether_anything_changed) {
+  struct host *first = host_create(2, HOST_THREADS), *second = host_create(2, HOST_THREADS);
+  struct pthreadpool_executor executor = host_executor();
+  const pthreadpool_t pool = host_pool(first, 3);
+  CHECK(!pthreadpool_update_executor(pool, &executor, first));
+  CHECK(pthreadpool_update_executor(pool, &executor, second));
+  meet(pool, 0, NULL, NULL);
+  CHECK(host_scheduled(first) == 0 && host_scheduled(second) >= 2);
+  pthreadpool_destroy(pool);
+  host_destroy(first);
+  host_destroy(second);
+}
+
+OWN_CASE(update_executor_keeps_the_count_and_lets_the_old_host_go) {
+  struct pthreadpool_executor executor = host_executor();
+  struct host* host = host_create(2, HOST_LATE);
+  const pthreadpool_t pool = host_pool(host, 8);
+  for (size_t threads = 2; threads < 8; threads++) {
+    struct host* next = host_create(threads, HOST_THREADS);
+    run_calls(pool);
+    CHECK(pthreadpool_update_executor(pool, &executor, next));
+    host_destroy(host);
+    host = next;
+    CHECK(pthreadpool_get_threads_count(pool) == 3);
+    meet(pool, 0, NULL, NULL);
+  }
+  pthreadpool_destroy(pool);
+  host_destroy(host);
+}
+
+static void expect_no_update(void* pool, size_t thread) {
+  struct pthreadpool_executor executor = host_executor();
+  CHECK(!pthreadpool_update_executor(pool, &executor, &thread));
+}
+
+OWN_CASE(update_executor_changes_nothing_where_it_cannot) {
+  struct host* host = host_create(1, HOST_THREADS);
+  const pthreadpool_t own = pthreadpool_create(2), borrowing = host_pool(host, 2);
+  expect_no_update(NULL, 0);
+  expect_no_update(own, 0);
+  CHECK(!pthreadpool_update_executor(borrowing, NULL, NULL));
+  meet(borrowing, 0, expect_no_update, borrowing);
+  meet(own, 0, NULL, NULL);
+  pthreadpool_destroy(own);
+  pthreadpool_destroy(borrowing);
+  host_destroy(host);
+}

@@ -1,0 +1,57 @@
+#include "cases.h"
+#include "host.h"
+
+void on_each_pool(size_t least_threads, void (*check)(const struct fixture*)) {
+  static const struct {
+    const char* name;
+    size_t threads;
+    bool borrows;
+  } kinds[] = {{"NULL", 0, false},
+               {"1 thread", 1, false},
+               {"2 threads", 2, false},
+               {"8 threads", 8, false},
+               {"an executor", 4, true}};
+  for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+    const size_t threads = kinds[k].threads;
+    if (threads < least_threads) continue;
+    struct fixture fixture = {kinds[k].name, NULL, threads == 0 ? 1 : threads, NULL};
+    if (kinds[k].borrows) {
+      fixture.host = host_create(threads - 1, HOST_THREADS);
+      fixture.pool = host_pool(fixture.host, threads);
+    } else if (threads != 0) {
+      fixture.pool = pthreadpool_create(threads);
+    }
+    CHECK(pthreadpool_get_threads_count(fixture.pool) == fixture.threads);
+    check(&fixture);
+    pthreadpool_destroy(fixture.pool);
+    if (fixture.host != NULL) host_destroy(fixture.host);
+  }
+}
+
+size_t increment(size_t* counter) { return __atomic_add_fetch(counter, 1, __ATOMIC_SEQ_CST); }
+
+size_t read_count(const size_t* counter) { return __atomic_load_n(counter, __ATOMIC_SEQ_CST); }
+
+void await_count(const size_t* counter, size_t target) {
+  while (read_count(counter) < target) sleep_seconds(20e-6);
+}
+
+struct meeting {
+  size_t threads, arrived;
+  void (*each)(void*, size_t);
+  void* context;
+};
+
+static void attend(void* context, size_t thread, size_t item) {
+  struct meeting* meeting = context;
+  CHECK(thread < meeting->threads && item < meeting->threads);
+  increment(&meeting->arrived);
+  await_count(&meeting->arrived, meeting->threads);
+  if (meeting->each != NULL) meeting->each(meeting->context, thread);
+}
+
+void meet(pthreadpool_t pool, uint32_t flags, void (*each)(void*, size_t), void* context) {
+  struct meeting meeting = {pthreadpool_get_threads_count(pool), 0, each, context};
+  pthreadpool_parallelize_1d_with_thread(pool, attend, &meeting, meeting.threads, flags);
+  CHECK(meeting.arrived == meeting.threads);
+}

@@ -1,0 +1,29 @@
+/* A host runtime with a task queue, to serve as an executor. */
+#ifndef HOST_H_
+#define HOST_H_
+
+#include <pthreadpool.h>
+
+enum host_manner {
+  /* Its threads run the tasks. */
+  HOST_THREADS,
+  /* It runs each task inside `schedule`. */
+  HOST_INLINE,
+  /* It keeps the tasks until it is destroyed. */
+  HOST_LATE,
+};
+
+struct host* host_create(size_t threads, enum host_manner manner);
+/* Runs what is queued, and joins the threads. */
+void host_destroy(struct host* host);
+
+struct pthreadpool_executor host_executor(void);
+pthreadpool_t host_pool(struct host* host, size_t max_threads);
+
+/* Queues a task of the host's own. */
+void host_schedule(void* host, void* context, void (*task)(void*));
+size_t host_scheduled(struct host* host);
+/* Waits until every task has returned. */
+void host_await_idle(struct host* host);
+
+#endif

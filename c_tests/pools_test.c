@@ -1,0 +1,142 @@
+/* Counts, limits and the pool's own threads. */
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <string.h>
+
+#include "cases.h"
+#include "threads.h"
+
+COMMON_CASE(a_pool_reports_the_count_that_was_asked_for) {
+  CHECK(pthreadpool_get_threads_count(NULL) == 1);
+  pthreadpool_destroy(NULL);
+  for (size_t threads = 1; threads < 40; threads += 7) {
+    const pthreadpool_t pool = pthreadpool_create(threads);
+    CHECK(pthreadpool_get_threads_count(pool) == threads);
+    pthreadpool_destroy(pool);
+  }
+}
+
+COMMON_CASE(the_count_can_change_up_to_its_first_value) {
+  const pthreadpool_t pool = pthreadpool_create(5);
+  const size_t asked_and_got[][2] = {{3, 3}, {9, 5}, {1, 1}, {0, 5}};
+  for (size_t i = 0; i < COUNT_OF(asked_and_got); i++) {
+    CHECK(pthreadpool_set_threads_count(pool, asked_and_got[i][0]) == asked_and_got[i][1]);
+    CHECK(pthreadpool_get_threads_count(pool) == asked_and_got[i][1]);
+  }
+  pthreadpool_destroy(pool);
+}
+
+static void shrink(void* pool, size_t thread) {
+  if (thread != 1) return;
+  CHECK(pthreadpool_get_threads_count(pool) == 3 && pthreadpool_set_threads_count(pool, 2) == 2);
+}
+
+OWN_CASE(a_task_can_read_and_set_the_count) {
+  const pthreadpool_t pool = pthreadpool_create(3);
+  meet(pool, 0, shrink, pool);
+  CHECK(pthreadpool_get_threads_count(pool) == 2 && pthreadpool_set_threads_count(NULL, 2) == 1);
+  pthreadpool_destroy(pool);
+}
+
+OWN_CASE(more_than_4096_threads_are_refused) {
+  const size_t counts[] = {4097, SIZE_MAX};
+  for (size_t i = 0; i < COUNT_OF(counts); i++) {
+    errno = 0;
+    CHECK(pthreadpool_create(counts[i]) == NULL && errno == EINVAL);
+  }
+  const pthreadpool_t pool = pthreadpool_create(4096);
+  CHECK(pthreadpool_get_threads_count(pool) == 4096);
+  pthreadpool_destroy(pool);
+}
+
+static cpu_set_t affinity(void) {
+  cpu_set_t mask;
+  CHECK(sched_getaffinity(0, sizeof mask, &mask) == 0);
+  return mask;
+}
+
+static void stay_on_this_processor(void) {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
+}
+
+OWN_CASE(the_default_count_follows_the_affinity) {
+  const cpu_set_t all = affinity();
+  const pthreadpool_t wide = pthreadpool_create(0);
+  CHECK(pthreadpool_get_threads_count(wide) <= (size_t)CPU_COUNT(&all));
+  stay_on_this_processor();
+  const pthreadpool_t narrow = pthreadpool_create(0), crowded = pthreadpool_create(5);
+  CHECK(pthreadpool_get_threads_count(narrow) == 1);
+  meet(crowded, 0, NULL, NULL);
+  pthreadpool_destroy(wide);
+  pthreadpool_destroy(narrow);
+  pthreadpool_destroy(crowded);
+}
+
+static void inspect_worker(void* creators_affinity, size_t thread) {
+  if (thread == 0) return;
+  const cpu_set_t mask = affinity();
+  CHECK(CPU_EQUAL(&mask, (cpu_set_t*)creators_affinity));
+
+  sigset_t blocked;
+  CHECK(pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0);
+  CHECK(sigismember(&blocked, SIGINT) && sigismember(&blocked, SIGTERM) &&
+        sigismember(&blocked, SIGCHLD));
+  CHECK(!sigismember(&blocked, SIGSEGV) && !sigismember(&blocked, SIGBUS) &&
+        !sigismember(&blocked, SIGPROF));
+
+  pthread_attr_t own, usual;
+  size_t own_stack, usual_stack;
+  CHECK(pthread_getattr_np(pthread_self(), &own) == 0 && pthread_attr_init(&usual) == 0);
+  CHECK(pthread_attr_getstacksize(&own, &own_stack) == 0 &&
+        pthread_attr_getstacksize(&usual, &usual_stack) == 0);
+  CHECK(own_stack >= usual_stack);
+  pthread_attr_destroy(&own);
+}
+
+OWN_CASE(workers_have_the_creators_affinity_a_full_stack_and_blocked_signals) {
+  cpu_set_t all = affinity();
+  const pthreadpool_t pool = pthreadpool_create(4);
+  stay_on_this_processor();
+  meet(pool, 0, inspect_worker, &all);
+  sigset_t blocked;
+  CHECK(pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 && !sigismember(&blocked, SIGINT));
+  pthreadpool_destroy(pool);
+}
+
+static void do_nothing(void* context, size_t item) { (void)context, (void)item; }
+
+OWN_CASE(an_idle_pool_sleeps_and_destroy_leaves_no_thread) {
+  const pthreadpool_t pool = pthreadpool_create(6);
+  CHECK(count_workers().workers == 0);
+  meet(pool, 0, NULL, NULL);
+  pthreadpool_set_threads_count(pool, 2);
+  for (int i = 0; i < LEARNING_CALLS; i++) pthreadpool_parallelize_1d(pool, do_nothing, NULL, 2, 0);
+  sleep_seconds(0.5);
+  const struct census before = count_workers();
+  sleep_seconds(0.3);
+  const struct census after = count_workers();
+  CHECK(before.workers == 5 && after.runnable == 0 && after.switches == before.switches &&
+        before.switches != 0);
+  pthreadpool_destroy(pool);
+  /* The kernel lists a joined thread for a moment longer. */
+  while (count_workers().workers != 0) sleep_seconds(1e-3);
+}
+
+static void dawdle(void* context, size_t start, size_t size) {
+  (void)context, (void)start;
+  sleep_seconds(1e-5 * (double)size);
+}
+
+OWN_CASE(no_more_threads_wake_than_there_are_processors) {
+  const cpu_set_t all = affinity();
+  const pthreadpool_t pool = pthreadpool_create((size_t)CPU_COUNT(&all) + 20);
+  for (int i = 0; i < 20; i++)
+    pthreadpool_parallelize_1d_tile_1d_dynamic(pool, dawdle, NULL, 500, 1, 0);
+  CHECK(count_workers().workers < (size_t)CPU_COUNT(&all));
+  pthreadpool_destroy(pool);
+}

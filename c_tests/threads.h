@@ -1,0 +1,16 @@
+/* What the kernel says about this process's threads. */
+#ifndef THREADS_H_
+#define THREADS_H_
+
+#include <stddef.h>
+
+struct census {
+  /* Threads with our workers' name, and how often they have been switched out. */
+  size_t workers, switches;
+  /* Those of them that are running or ready to. */
+  size_t runnable;
+};
+
+struct census count_workers(void);
+
+#endif

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# install-tools.sh test|lint|bench: installs the Debian packages that the job needs and lacks.
+set -euo pipefail
+
+fetching=(debian-archive-keyring python3-pip)
+case ${1-} in
+test) packages=("${fetching[@]}" g++ g++-aarch64-linux-gnu qemu-user) ;;
+lint) packages=(clang-format shellcheck) ;;
+bench) packages=("${fetching[@]}") ;;
+*)
+  echo "usage: $0 test|lint|bench" >&2
+  exit 2
+  ;;
+esac
+
+missing=()
+for package in "${packages[@]}"; do
+  [[ $(dpkg-query --show --showformat="\${db:Status-Status}" "$package" 2>/dev/null) == installed ]] ||
+    missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+((EUID == 0)) || apt=(sudo "${apt[@]}")
+"${apt[@]}" update
+"${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
