@@ -48,7 +48,7 @@ pub unsafe fn core<'a>(pool: pthreadpool_t) -> Option<&'a Core> {
 pub unsafe fn dispatch<const N: usize, const TILED: usize, const DYNAMIC: bool, F: Copy + Sync>(
     pool: pthreadpool_t, function: Option<F>, context: *mut c_void, identity: [usize; 2],
     flags: u32, ranges: [usize; N], tiles: [usize; TILED],
-    call: impl Fn(F, *mut c_void, usize, Tile<N>) + Sync,
+    call: impl Fn(F, *mut c_void, usize, Tile<N>) + Sync + Copy,
 ) {
     // `call` is a closure inside the entry point, so its type bears that one's name.
     let closure = any::type_name_of_val(&call);
@@ -72,6 +72,7 @@ pub unsafe fn dispatch<const N: usize, const TILED: usize, const DYNAMIC: bool, 
     without_unwinding(|| pool::run::<N, TILED, DYNAMIC>(pool, grid, identity, flags, task));
 }
 
+#[derive(Clone, Copy)]
 struct Context(*mut c_void);
 
 // SAFETY: the C caller gave the context for every thread's use.

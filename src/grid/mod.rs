@@ -7,6 +7,24 @@ mod tests;
 use std::array;
 use std::ops::Range;
 
+/// How much more it costs to fetch a column's data than a row's. Matrix products put activations
+/// along the last dimension, which another core has just written, and weights along the one before,
+/// which nobody writes.
+const COLUMN_WEIGHT: usize = 32;
+
+/// Part `index` of `items` cut into `parts` that differ by at most one, the larger ones first.
+#[inline]
+pub fn even_part(items: usize, parts: usize, index: usize) -> Range<usize> {
+    let start = |index: usize| index * (items / parts) + index.min(items % parts);
+    start(index)..start(index + 1)
+}
+
+/// The index of the [`even_part`] that holds `item`. No part may be empty.
+fn part_holding(items: usize, parts: usize, item: usize) -> usize {
+    let (size, larger) = (items / parts, items % parts);
+    if item < larger * (size + 1) { item / (size + 1) } else { (item - larger) / size }
+}
+
 /// The part of an index space that one task call covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tile<const N: usize> {
@@ -68,6 +86,12 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
         (0..N).all(|dimension| self.ranges[dimension] <= self.tile(dimension))
     }
 
+    /// One tile that covers everything.
+    #[inline(always)]
+    pub fn whole(&self) -> Tile<N> {
+        Tile { start: [0; N], size: self.ranges }
+    }
+
     /// The numbers that make up the shape.
     #[inline(always)]
     pub fn shape(&self) -> impl Iterator<Item = usize> {
@@ -78,7 +102,7 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
     #[inline(always)]
     pub fn walk(&self, first: usize, mut visit: impl FnMut(Tile<N>) -> bool) {
         let (range, step) = (self.ranges[N - 1], self.tile(N - 1));
-        let mut start = self.locate(first);
+        let mut start = if first == 0 { [0; N] } else { self.locate(first, self.counts()) };
         loop {
             let mut size = self.sizes_at(start);
             // Counting what is left cannot overflow, even when the range is `usize::MAX`.
@@ -98,13 +122,46 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
     }
 
     /// Visits `items`, with each run of neighbouring tiles merged into one.
+    ///
+    /// The last dimension is first cut into `bands`, at most one for each of its tiles, and items
+    /// are numbered band by band. So with one band for each thread, threads divide the last
+    /// dimension among them, and with a single band, the first.
     #[inline(always)]
-    pub fn walk_merged(&self, items: Range<usize>, mut visit: impl FnMut(Tile<N>)) {
-        if self.merges_rows() {
-            self.merge_along(N.saturating_sub(2), items, &mut visit);
-        } else {
-            self.merge_along(N - 1, items, &mut visit);
+    pub fn walk_merged(&self, items: Range<usize>, bands: usize, mut visit: impl FnMut(Tile<N>)) {
+        let along = if self.merges_rows() { N.saturating_sub(2) } else { N - 1 };
+        let (mut counts, step) = (self.counts(), self.tile(N - 1));
+        let (columns, rows) = (counts[N - 1], counts[..N - 1].iter().product::<usize>());
+        let bands = if TILED >= 2 { bands.min(columns) } else { 1 };
+        let mut next = items.start;
+        let first_band = if bands == 1 { 0 } else { part_holding(columns, bands, next / rows) };
+        for band in first_band.. {
+            let band = if bands == 1 { 0..columns } else { even_part(columns, bands, band) };
+            let (offset, end) = (band.start * step, items.end.min(band.end * rows));
+            let mut part = *self;
+            part.ranges[N - 1] = band.len().saturating_mul(step).min(self.ranges[N - 1] - offset);
+            counts[N - 1] = band.len();
+            let start = part.locate(next - band.start * rows, counts);
+            let left_in_row = counts[along] - (next - band.start * rows) % counts[along];
+            part.merge(along, start, end - next, [left_in_row, counts[along]], |mut tile| {
+                tile.start[N - 1] += offset;
+                visit(tile);
+            });
+            next = end;
+            if next == items.end {
+                return;
+            }
         }
+    }
+
+    /// The bands that give each of `threads` a block of the last two dimensions with the least to
+    /// fetch: a thread reads something for each row of its block, and for each column.
+    #[inline(always)]
+    pub fn bands(&self, threads: usize) -> usize {
+        if TILED < 2 {
+            return 1;
+        }
+        let aspect = self.ranges[N - 2] / self.ranges[N - 1];
+        (threads * COLUMN_WEIGHT / aspect.saturating_add(1)).isqrt().clamp(1, threads)
     }
 
     /// The grid whose tiles are the runs that [`Self::walk_merged`] makes of all items.
@@ -125,14 +182,15 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
     }
 
     #[inline(always)]
-    fn merge_along(&self, along: usize, items: Range<usize>, visit: &mut impl FnMut(Tile<N>)) {
-        let (step, per_row) = (self.tile(along), self.counts()[along]);
-        let mut start = self.locate(items.start);
-        let (mut left, mut left_in_row) = (items.len(), per_row - items.start % per_row);
+    fn merge(
+        &self, along: usize, mut start: [usize; N], mut left: usize,
+        [mut left_in_row, per_row]: [usize; 2], mut visit: impl FnMut(Tile<N>),
+    ) {
         while left != 0 {
             let run = left.min(left_in_row);
             let mut size = self.sizes_at(start);
-            size[along] = run.saturating_mul(step).min(self.ranges[along] - start[along]);
+            size[along] =
+                run.saturating_mul(self.tile(along)).min(self.ranges[along] - start[along]);
             visit(Tile { start, size });
             (left, left_in_row) = (left - run, per_row);
             self.carry(&mut start, along);
@@ -159,16 +217,13 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
 
     /// Where an item starts. The only step that divides, once for each run of items.
     #[inline(always)]
-    fn locate(&self, mut item: usize) -> [usize; N] {
+    fn locate(&self, mut item: usize, counts: [usize; N]) -> [usize; N] {
         let mut start = [0; N];
-        if item != 0 {
-            let counts = self.counts();
-            for dimension in (1..N).rev() {
-                start[dimension] = item % counts[dimension] * self.tile(dimension);
-                item /= counts[dimension];
-            }
-            start[0] = item * self.tile(0);
+        for dimension in (1..N).rev() {
+            start[dimension] = item % counts[dimension] * self.tile(dimension);
+            item /= counts[dimension];
         }
+        start[0] = item * self.tile(0);
         start
     }
 

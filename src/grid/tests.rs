@@ -61,18 +61,23 @@ fn check<const N: usize, const T: usize>() {
         assert_eq!(grid.has_one_item(), expected.len() == 1, "seed {seed}");
 
         let (mut plain, mut merged, mut whole) = (Vec::new(), Vec::new(), Vec::new());
+        let (bands, mut banded) = (rng.usize(2..9), Vec::new());
         for piece in split(&mut rng, expected.len()) {
             grid.walk(piece.start, |tile| {
                 plain.push(tile);
                 plain.len() < piece.end
             });
-            grid.walk_merged(piece, |tile| merged.extend(unmerge::<N, T>(tile, ranges, tiles)));
+            grid.walk_merged(piece.clone(), bands, |tile| {
+                banded.extend(unmerge::<N, T>(tile, ranges, tiles))
+            });
+            grid.walk_merged(piece, 1, |tile| merged.extend(unmerge::<N, T>(tile, ranges, tiles)));
         }
         grid.merged().walk(0, |tile| {
             whole.extend(unmerge::<N, T>(tile, ranges, tiles));
             true
         });
-        for walked in [plain, merged, whole] {
+        banded.sort_by_key(|tile: &Tile<N>| tile.start);
+        for walked in [plain, merged, banded, whole] {
             assert_eq!(walked, expected, "seed {seed}: {grid:?}");
         }
     }
@@ -100,8 +105,17 @@ properties! {
 fn a_run_of_tiles_is_one_visit() {
     let mut visits = Vec::new();
     let grid = Grid::new([10, 3], [4, 8]).unwrap().unwrap();
-    grid.walk_merged(1..3, |tile| visits.push(tile));
+    grid.walk_merged(1..3, 1, |tile| visits.push(tile));
     assert_eq!(visits, [Tile { start: [4, 0], size: [6, 3] }]);
+}
+
+#[test]
+fn two_bands_divide_the_last_dimension() {
+    let mut visits = Vec::new();
+    let grid = Grid::new([8, 40], [4, 10]).unwrap().unwrap();
+    grid.walk_merged(4..8, grid.bands(2), |tile| visits.push((tile.start, tile.size)));
+    assert_eq!(visits, [([0, 20], [4, 20]), ([4, 20], [4, 20])]);
+    assert_eq!(Grid::new([4096, 12], [16, 6]).unwrap().unwrap().bands(8), 1);
 }
 
 #[test]

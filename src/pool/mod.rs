@@ -124,7 +124,7 @@ impl Core {
     fn call(&self, work: &dyn Work, site: u64, dynamic: bool, flags: Flags) {
         Frame::enter(self.id(), 0, |held| {
             if held.is_some() || self.threads() == 1 {
-                return self.call_unguarded(work, flags);
+                return self.call_unguarded(flags, |thread| work.run_all(thread));
             }
             self.with_crew(|crew| match (crew, self.threads()) {
                 (Some(crew), threads @ 2..) => {
@@ -140,12 +140,17 @@ impl Core {
 
     /// Runs a call on this thread without waiting for any other: under the id that the thread
     /// holds, else under 0.
-    #[inline(never)]
-    fn call_unguarded(&self, work: &dyn Work, flags: Flags) {
-        Frame::enter(self.id(), 0, |held| work.run_all(held.unwrap_or(0)));
+    #[inline(always)]
+    fn call_unguarded(&self, flags: Flags, run: impl FnOnce(usize)) {
+        Frame::enter(self.id(), 0, |held| run(held.unwrap_or(0)));
         if flags.stop_spinning {
-            self.crew.try_with(|crew| crew.iter().for_each(Crew::rest));
+            self.rest_if_idle();
         }
+    }
+
+    #[inline(never)]
+    fn rest_if_idle(&self) {
+        self.crew.try_with(|crew| crew.iter().for_each(Crew::rest));
     }
 
     /// `None` inside one of this pool's tasks, where waiting for the call to end would hang.

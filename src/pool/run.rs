@@ -16,22 +16,25 @@ pub struct Flags {
 #[inline(always)]
 pub fn run<const N: usize, const TILED: usize, const DYNAMIC: bool>(
     pool: Option<&Core>, grid: Grid<N, TILED>, identity: [usize; 2], flags: Flags,
-    task: impl Fn(usize, Tile<N>) + Sync,
+    task: impl Fn(usize, Tile<N>) + Sync + Copy,
 ) {
     let _flushed = Flushed::when(flags.flush_denormals);
     let Some(pool) = pool else {
         return GridWork::<N, TILED, DYNAMIC, _> { grid, task }.run_all(0);
     };
-    let work = GridWork::<N, TILED, DYNAMIC, _> { grid, task };
     if grid.has_one_item() {
-        return pool.call_unguarded(&work, flags);
+        return pool.call_unguarded(flags, |thread| task(thread, grid.whole()));
     }
-    let site = identity.into_iter().chain(grid.shape()).fold(0, mix);
-    pool.call(&work, site, DYNAMIC, flags);
+    let site = hash(identity.into_iter().chain(grid.shape()));
+    pool.call(&GridWork::<N, TILED, DYNAMIC, _> { grid, task }, site, DYNAMIC, flags);
 }
 
-/// A multiplicative hash, whose high bits depend on every word.
+/// The high bits depend on every word. The products are independent, so they overlap in time.
 #[inline(always)]
-fn mix(hash: u64, word: usize) -> u64 {
-    (hash.rotate_left(26) ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+fn hash(words: impl Iterator<Item = usize>) -> u64 {
+    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+    let step = |(sum, factor): (u64, u64), word| {
+        (sum.wrapping_add(factor.wrapping_mul(word as u64)), factor.wrapping_mul(GOLDEN))
+    };
+    words.fold((0, GOLDEN), step).0
 }

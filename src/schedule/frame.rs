@@ -39,14 +39,15 @@ impl Frame {
             }
         }
 
-        INNERMOST.with(|innermost| {
-            let outer = innermost.get();
-            let held = Self::find(outer, pool);
-            let frame = Self { pool, thread: held.unwrap_or(thread), outer };
-            innermost.set(&frame);
-            let _leave = Leave(innermost, outer);
-            body(held)
-        })
+        // Not inside `with`, which would keep `body` from being inlined.
+        // SAFETY: the thread-local has no destructor, so it outlives this call on its thread.
+        let innermost = unsafe { &*INNERMOST.with(ptr::from_ref) };
+        let outer = innermost.get();
+        let held = Self::find(outer, pool);
+        let frame = Self { pool, thread: held.unwrap_or(thread), outer };
+        innermost.set(&frame);
+        let _leave = Leave(innermost, outer);
+        body(held)
     }
 
     #[inline(always)]

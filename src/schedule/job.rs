@@ -6,7 +6,6 @@ use super::{Frame, Source, Work, spin};
 use crate::sys::clock::{self, Nanos};
 use crate::sys::float::{Adopted, Mode};
 use crate::sys::sync::{SeqCst, fence};
-use std::ops::Range;
 
 /// How many sleepers one thread wakes. A wake-up takes about ten times as long to arrive as to
 /// send, so a wide and shallow tree is the quickest.
@@ -24,23 +23,20 @@ pub struct Job<'a> {
     pub width: usize,
     /// The fewest items worth a claim of their own.
     pub bite: usize,
+    /// How the items are numbered: see `Grid::walk_merged`.
+    pub bands: usize,
+    /// If not, an invited helper leaves after its own share, and comes back only as a guest.
+    pub helpers_steal: bool,
     pub dynamic: bool,
     /// Whether each thread reports how long it worked.
     pub timed: bool,
     pub float: Mode,
 }
 
-/// Part `index` of `items` cut into `parts` that differ by at most one, the larger ones first.
-#[inline]
-pub fn even_part(items: usize, parts: usize, index: usize) -> Range<usize> {
-    let start = |index: usize| index * (items / parts) + index.min(items % parts);
-    start(index)..start(index + 1)
-}
-
 impl Job<'_> {
     /// A helper's whole part in the job. Returns how long it worked, if the job is timed.
     #[inline]
-    pub fn help(&self, team: &Team, seat: usize) -> Nanos {
+    pub fn help(&self, team: &Team, seat: usize, steals: bool) -> Nanos {
         Frame::enter(team.pool, seat, |_| {
             if self.width > FAN_OUT || self.rouses_watcher(seat) {
                 // SeqCst: the job was published before it; pairs with `Presence::rest`.
@@ -48,7 +44,7 @@ impl Job<'_> {
                 self.rouse_followers(team, seat);
             }
             let _mode = Adopted::new(self.float);
-            self.drain(team, seat)
+            self.drain(team, seat, steals)
         })
     }
 
@@ -69,23 +65,23 @@ impl Job<'_> {
         !self.dynamic && seat + 1 == self.width && self.width < self.threads
     }
 
-    /// Runs items until none is left to claim. Returns how long that took, if the job is timed.
+    /// Runs its share and, if it `steals`, every other item that it can claim. Returns how long that took, if the job is timed.
     #[inline]
-    pub fn drain(&self, team: &Team, seat: usize) -> Nanos {
+    pub fn drain(&self, team: &Team, seat: usize, steals: bool) -> Nanos {
         let own = team.share(seat);
         let start = self.timed.then(clock::now);
         let mut end = start;
         loop {
             if self.dynamic {
                 while let Some(items) = own.claim_front(self.bite) {
-                    self.work.run_span(seat, items);
+                    self.work.run_span(seat, items, self.bands);
                 }
             } else if let Some(first) = own.claim_one() {
                 self.work.run_share(seat, first, own);
             }
             // The last search finds nothing, and is no part of the work.
             end = end.map(|_| clock::now());
-            if !self.steal(team, seat) {
+            if !(steals && self.steal(team, seat)) {
                 return start.zip(end).map_or(0, |(start, end)| end.saturating_sub(start));
             }
         }
@@ -103,7 +99,7 @@ impl Job<'_> {
         if count >= 2 * self.bite {
             team.transit.carry(|| victim.steal(count).map(|items| team.share(seat).fill(items)));
         } else if let Some(items) = victim.steal(count) {
-            self.work.run_span(seat, items);
+            self.work.run_span(seat, items, self.bands);
         }
         true
     }

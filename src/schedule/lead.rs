@@ -1,7 +1,8 @@
 //! The caller's part in a job: publish it, work in it, and see everybody out.
 
-use super::job::{Job, even_part};
+use super::job::Job;
 use super::team::{Need, Team};
+use crate::grid::even_part;
 use crate::sys::clock::Nanos;
 use crate::sys::sync::{SeqCst, fence};
 use std::{mem, ptr};
@@ -87,7 +88,7 @@ impl Job<'_> {
 
     #[inline(never)]
     fn finish(&self, team: &Team, patience: Nanos) -> Outcome {
-        let busy = guarded(|| self.abandon(team), || self.drain(team, 0));
+        let busy = guarded(|| self.abandon(team), || self.drain(team, 0, true));
         let helpers_busy = self.see_out(team, patience);
         let reach = if self.dynamic { self.width } else { team.transit.reach() };
         Outcome {

@@ -2,6 +2,7 @@
 //!
 //! The scheduler sees only numbered items. `README.md` in this folder argues why it is correct.
 
+mod board;
 mod frame;
 mod job;
 mod lead;
@@ -20,8 +21,9 @@ pub use work::{GridWork, Work};
 
 use crate::sys::clock;
 use crate::sys::float::Mode;
-use crate::sys::memory::{OutOfMemory, try_arc};
+use crate::sys::memory::{OutOfMemory, try_arc, try_box};
 use crate::sys::sync::Arc;
+use board::Board;
 use job::Job;
 use lead::Outcome;
 use oversized::with_lanes;
@@ -49,6 +51,7 @@ pub struct Call<'a> {
 pub struct Scheduler {
     team: Arc<Team>,
     planner: Planner,
+    board: Box<Board>,
     /// Counts the jobs, so that helpers can tell one from the next.
     jobs: u64,
 }
@@ -57,7 +60,7 @@ impl Scheduler {
     /// At most `processors` of the `seats` are kept awake, unless items block.
     pub fn new(pool: PoolId, seats: usize, processors: usize) -> Result<Self, OutOfMemory> {
         let team = try_arc(Team::new(pool, seats, processors)?)?;
-        Ok(Self { team, planner: Planner::new()?, jobs: 0 })
+        Ok(Self { team, planner: Planner::new()?, board: try_box(Board::new())?, jobs: 0 })
     }
 
     pub fn team(&self) -> &Arc<Team> {
@@ -100,7 +103,8 @@ impl Scheduler {
 
     #[inline(never)]
     fn run_planned(&mut self, call: Call, site: SiteIndex, threads: usize, source: &dyn Source) {
-        let plan = self.planner.plan(call.site, site, threads, self.team.processors);
+        let plan =
+            self.planner.plan(call.site, site, threads, self.team.processors, self.team.rivals());
         let start = plan.timed.then(clock::now);
         let mut outcome = Outcome::default();
         if plan.width == 1 {
@@ -123,14 +127,17 @@ impl Scheduler {
                 self.run_shared(Call { work, ..call }, threads, plan, source)
             });
         }
-        Job {
-            width: plan.width.min(items),
+        let width = plan.width.min(items);
+        let job = Job {
+            width,
             bite: if call.dynamic { plan.bite(items) } else { 1 },
+            bands: call.work.bands(width),
+            helpers_steal: plan.helpers_steal(),
             dynamic: call.dynamic,
             timed: plan.timed,
             ..self.job(call.work, items, threads, source)
-        }
-        .lead(&self.team, plan.patience())
+        };
+        self.board.post(job).lead(&self.team, plan.patience())
     }
 
     /// A non-dynamic job to which nobody is invited.
@@ -147,6 +154,8 @@ impl Scheduler {
             threads: threads.min(items),
             width: 1,
             bite: 1,
+            bands: 1,
+            helpers_steal: true,
             dynamic: false,
             timed: false,
             float: Mode::current(),

@@ -4,7 +4,7 @@
 //! the other parts, so a blocked item still holds up nothing.
 
 use super::team::Share;
-use super::work::Work;
+use super::work::{Room, Work};
 use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::sync::{AtomicUsize, CachePadded, Relaxed};
 use std::ops::Range;
@@ -39,7 +39,7 @@ impl<'a> Oversized<'a> {
     fn new(work: &'a dyn Work, dynamic: bool, lanes: usize) -> Result<Self, OutOfMemory> {
         let items = work.items();
         let parts = try_slice(lanes, |lane| {
-            let Range { start, end } = super::job::even_part(items, lanes, lane);
+            let Range { start, end } = crate::grid::even_part(items, lanes, lane);
             CachePadded::new(Part { next: AtomicUsize::new(start), end })
         })?;
         Ok(Self { work, dynamic, parts })
@@ -67,7 +67,7 @@ impl<'a> Oversized<'a> {
         let _skip_rest = SkipRest(&self.parts);
         for part in self.parts[lane..].iter().chain(&self.parts[..lane]) {
             while let Some(items) = self.claim(part) {
-                self.work.run_span(thread, items);
+                self.work.run_span(thread, items, 1);
             }
         }
     }
@@ -79,11 +79,19 @@ impl Work for Oversized<'_> {
         self.parts.len()
     }
 
+    fn bands(&self, _threads: usize) -> usize {
+        1
+    }
+
+    fn copy_to<'a>(&'a self, _room: &'a mut Room) -> &'a dyn Work {
+        self
+    }
+
     fn run_all(&self, thread: usize) {
         self.run_lane(thread, 0);
     }
 
-    fn run_span(&self, thread: usize, lanes: Range<usize>) {
+    fn run_span(&self, thread: usize, lanes: Range<usize>, _bands: usize) {
         self.run_lane(thread, lanes.start);
     }
 

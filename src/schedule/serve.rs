@@ -1,10 +1,18 @@
 //! A helper's life: take offers, spin for the next, keep watch, rest.
 
+use super::board::Board;
 use super::job::Job;
 use super::spin::{self, IdleLimit};
 use super::team::{Rest, Seen, Team};
 use super::watch::Watch;
-use crate::sys::clock::{self, Nanos};
+use crate::sys::clock::{self, MICROSECOND, Nanos};
+use crate::sys::sync::yield_now;
+
+/// Well inside a time slice, so that a helper seldom loses its processor in the middle of an item.
+/// Yielding to nobody takes about a thousandth of this.
+const YIELD_INTERVAL: Nanos = 500 * MICROSECOND;
+/// A thread that runs for this long is a rival for the processor, and not the system's housekeeping.
+const RIVAL_RUN: Nanos = 500 * MICROSECOND;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tenure {
@@ -16,8 +24,14 @@ pub enum Tenure {
 
 /// Serves at a seat that this thread has taken, until it is no longer needed there.
 pub fn serve(team: &Team, seat: usize, tenure: Tenure) {
-    let mut helper =
-        Helper { team, seat, seen: Seen::default(), limit: IdleLimit::new(), idle_since: None };
+    let mut helper = Helper {
+        team,
+        seat,
+        seen: Seen::default(),
+        limit: IdleLimit::new(),
+        idle_since: None,
+        last_yield: 0,
+    };
     let mut watch = Watch::new(team, seat, tenure);
     let mut roused = true;
     while !team.is_disbanded() {
@@ -45,6 +59,7 @@ struct Helper<'a> {
     seen: Seen,
     limit: IdleLimit,
     idle_since: Option<Nanos>,
+    last_yield: Nanos,
 }
 
 impl Helper<'_> {
@@ -58,8 +73,12 @@ impl Helper<'_> {
         if let Some(start) = self.idle_since.take() {
             self.limit.missed(clock::since(start));
         }
+        self.give_way();
         loop {
             self.take_offer();
+            if self.give_way() {
+                return;
+            }
             // A thread beyond the processors would spin at the cost of one that works.
             if self.seat >= self.team.processors {
                 return;
@@ -75,12 +94,33 @@ impl Helper<'_> {
         }
     }
 
+    /// Now and then, offers the processor to other threads: here between jobs, no call waits for
+    /// this one. True if one of them kept it.
+    fn give_way(&mut self) -> bool {
+        let start = clock::now();
+        if start.wrapping_sub(self.last_yield) < YIELD_INTERVAL || self.seat >= self.team.processors
+        {
+            return false;
+        }
+        yield_now();
+        self.last_yield = clock::now();
+        let has_rival = self.last_yield.saturating_sub(start) >= RIVAL_RUN;
+        if has_rival {
+            self.team.report_rival();
+        }
+        has_rival
+    }
+
     #[inline]
     fn take_offer(&mut self) {
         let offer = &self.team.seats[self.seat].desk.offer;
+        Board::prefetch(offer.job());
         if let Some(job) = offer.take(&mut self.seen) {
-            // SAFETY: the caller keeps the job alive until `finish`, and the reference ends here.
-            let busy = unsafe { &*job.cast::<Job>() }.help(self.team, self.seat);
+            let busy = {
+                // SAFETY: the caller keeps the job alive until `finish`, which comes after this block.
+                let job = unsafe { &*job.cast::<Job>() };
+                job.help(self.team, self.seat, job.helpers_steal)
+            };
             offer.finish(self.seen, busy);
         }
     }

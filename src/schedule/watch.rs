@@ -114,7 +114,7 @@ impl<'a> Watch<'a> {
             let reach = if seat < team.processors { team.processors } else { 2 * seat };
             self.call_in(job, reach.min(job.threads));
         }
-        job.help(team, seat);
+        job.help(team, seat, true);
         true
     }
 

@@ -2,23 +2,34 @@
 
 use super::team::Share;
 use crate::grid::{Grid, Tile};
+use std::mem::MaybeUninit;
 use std::ops::Range;
+
+/// Space for a copy of any C loop's work.
+pub type Room = MaybeUninit<[usize; 16]>;
 
 /// Numbered items, and how to run them under a thread id.
 pub trait Work: Sync {
     fn items(&self) -> usize;
 
+    /// The numbering of items that suits this many threads: see `Grid::walk_merged`.
+    fn bands(&self, threads: usize) -> usize;
+
+    /// The same work, in `room` if it fits.
+    fn copy_to<'a>(&'a self, room: &'a mut Room) -> &'a dyn Work;
+
     /// Runs every item, in order.
     fn run_all(&self, thread: usize);
 
     /// Runs items that this thread has claimed.
-    fn run_span(&self, thread: usize, items: Range<usize>);
+    fn run_span(&self, thread: usize, items: Range<usize>, bands: usize);
 
-    /// Runs the claimed item `first`, then each next one that it can claim from its own share.
+    /// For non-dynamic work: runs the claimed item `first`, then each next one that it can claim from its own share.
     fn run_share(&self, thread: usize, first: usize, share: &Share);
 }
 
 /// A task over a grid. If `DYNAMIC`, one task call may cover several tiles.
+#[derive(Clone, Copy)]
 pub struct GridWork<const N: usize, const TILED: usize, const DYNAMIC: bool, F> {
     pub grid: Grid<N, TILED>,
     pub task: F,
@@ -27,10 +38,22 @@ pub struct GridWork<const N: usize, const TILED: usize, const DYNAMIC: bool, F> 
 impl<const N: usize, const TILED: usize, const DYNAMIC: bool, F> Work
     for GridWork<N, TILED, DYNAMIC, F>
 where
-    F: Fn(usize, Tile<N>) + Sync,
+    F: Fn(usize, Tile<N>) + Sync + Copy,
 {
     fn items(&self) -> usize {
         self.grid.items()
+    }
+
+    fn bands(&self, threads: usize) -> usize {
+        if DYNAMIC { self.grid.bands(threads) } else { 1 }
+    }
+
+    fn copy_to<'a>(&'a self, room: &'a mut Room) -> &'a dyn Work {
+        if size_of::<Self>() > size_of::<Room>() || align_of::<Self>() > align_of::<Room>() {
+            return self;
+        }
+        // SAFETY: it fits, as just checked, and the room is ours for as long as the reference.
+        unsafe { &mut *room.as_mut_ptr().cast::<MaybeUninit<Self>>() }.write(*self)
     }
 
     #[inline]
@@ -42,9 +65,9 @@ where
         });
     }
 
-    fn run_span(&self, thread: usize, items: Range<usize>) {
+    fn run_span(&self, thread: usize, items: Range<usize>, bands: usize) {
         if DYNAMIC {
-            self.grid.walk_merged(items, |tile| (self.task)(thread, tile));
+            self.grid.walk_merged(items, bands, |tile| (self.task)(thread, tile));
         } else {
             items.for_each(|item| self.run_share(thread, item, &Share::default()));
         }
@@ -52,6 +75,7 @@ where
 
     #[inline(never)]
     fn run_share(&self, thread: usize, first: usize, share: &Share) {
+        assert!(!DYNAMIC);
         self.grid.walk(first, |tile| {
             (self.task)(thread, tile);
             share.claim_one().is_some()

@@ -4,6 +4,7 @@
 #[cfg(not(any(target_os = "linux", target_os = "android")))]
 compile_error!("pthreadpool supports Linux only");
 
+pub mod cache;
 pub mod clock;
 pub mod float;
 pub mod futex;

@@ -16,6 +16,8 @@ const FIRST_LEVEL: usize = 2;
 pub const TRIVIAL: Nanos = 2 << FINEST_LOG;
 /// A level is tried again after this many times what its last trial lost.
 const THRIFT: Nanos = 400;
+/// A level's wait grows by at most this factor, so that one unlucky trial is soon put right.
+const WAIT_GROWTH: Nanos = 4;
 /// The least work between two trials, which lets the sites' costs settle.
 const LEAST_INTERVAL: Nanos = MILLISECOND;
 /// What timing one call costs.
@@ -27,13 +29,14 @@ pub fn width(level: usize, cost: Nanos, limit: usize) -> usize {
     (cost >> (FINEST_LOG + level)).min(limit as Nanos).max(1) as usize
 }
 
+/// Its times are readings of the planner's clock of work done.
 pub struct Grain {
     level: usize,
-    /// The work done so far: a clock that stands still while the pool is idle.
-    work: Nanos,
     next_trial: Nanos,
     /// When each level may next be tried.
     due: [Nanos; LEVELS],
+    /// How long each was last made to wait.
+    waits: [Nanos; LEVELS],
     trial: Option<Trial>,
 }
 
@@ -41,9 +44,10 @@ impl Grain {
     pub fn new() -> Self {
         Self {
             level: FIRST_LEVEL,
-            work: 0,
+
             next_trial: LEAST_INTERVAL,
             due: [0; LEVELS],
+            waits: [0; LEVELS],
             trial: None,
         }
     }
@@ -54,26 +58,27 @@ impl Grain {
         self.trial.as_ref().map_or(self.level, Trial::level)
     }
 
-    /// Counts a call of known cost. True if a trial wants it timed, and given to `record`.
+    /// Whether a trial wants this call timed, and given to `record`.
     #[inline]
-    pub fn admit(&mut self, key: u64, cost: Nanos, limit: usize) -> bool {
-        self.work += cost;
-        self.work >= self.next_trial && self.admit_to_trial(key, cost, limit)
+    pub fn admit(&mut self, key: u64, cost: Nanos, limit: usize, now: Nanos) -> bool {
+        now >= self.next_trial && self.admit_to_trial(key, cost, limit, now)
     }
 
     #[inline(never)]
-    fn admit_to_trial(&mut self, key: u64, cost: Nanos, limit: usize) -> bool {
+    fn admit_to_trial(&mut self, key: u64, cost: Nanos, limit: usize, now: Nanos) -> bool {
         let trial = self
             .trial
-            .get_or_insert_with(|| Trial::new(self.level, self.due.map(|due| due <= self.work)));
+            .get_or_insert_with(|| Trial::new(self.level, self.due.map(|due| due <= now)));
         if trial.admit(key, cost, limit) {
             return true;
         }
-        self.level = trial.winner();
+        let interval = LEAST_INTERVAL.max(THRIFT * TIMING_COST * trial.calls());
         for (level, loss) in trial.losses() {
-            self.due[level] = self.work + THRIFT * loss;
+            let longest = WAIT_GROWTH * self.waits[level].max(interval);
+            self.waits[level] = loss.saturating_mul(THRIFT).min(longest);
+            self.due[level] = now + self.waits[level];
         }
-        self.next_trial = self.work + LEAST_INTERVAL.max(THRIFT * TIMING_COST * trial.calls());
+        (self.level, self.next_trial) = (trial.winner(), now + interval);
         self.trial = None;
         false
     }

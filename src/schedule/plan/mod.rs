@@ -1,25 +1,35 @@
 //! How many threads a call gets: its cost, learnt for each site, divided by the least work that
 //! pays for a thread, learnt for the pool.
 
+mod crowding;
 mod grain;
 mod sites;
 mod trial;
 
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::memory::OutOfMemory;
+use crowding::Crowding;
 use grain::{Grain, TRIVIAL};
 pub use sites::SiteIndex;
 use sites::Sites;
 
-/// A claim costs about a hundredth of this, and moving one to another core about a quarter.
-const BITE: Nanos = MICROSECOND / 2;
+/// Moving a claim to a far core costs about half of this.
+const BITE: Nanos = MICROSECOND;
+/// With less than this for each thread, a helper that looks for more only delays the call's end.
+const WORTH_STEALING: Nanos = 4 * MICROSECOND;
 /// The least and the most that a caller spins for a helper. Sleeping sooner would add a wake-up to
 /// most calls; spinning longer keeps a helper that lost its processor from taking ours.
 const PATIENCE: (Nanos, Nanos) = (50 * MICROSECOND, MILLISECOND);
 
+/// What a call of unknown cost adds to the clock of work, so that this never stops.
+const UNKNOWN_COST: Nanos = 10 * MICROSECOND;
+
 pub struct Planner {
     sites: Sites,
     grain: Grain,
+    crowding: Crowding,
+    /// The cost of the calls so far: a clock that is free to read, and stands still in idle times.
+    work: Nanos,
 }
 
 pub struct Plan {
@@ -48,6 +58,11 @@ impl Plan {
     }
 
     #[inline]
+    pub fn helpers_steal(&self) -> bool {
+        self.cost.is_none_or(|cost| cost >= WORTH_STEALING * self.width as Nanos)
+    }
+
+    #[inline]
     pub fn patience(&self) -> Nanos {
         (self.cost.unwrap_or(0) / 4).clamp(PATIENCE.0, PATIENCE.1)
     }
@@ -55,7 +70,12 @@ impl Plan {
 
 impl Planner {
     pub fn new() -> Result<Self, OutOfMemory> {
-        Ok(Self { sites: Sites::new()?, grain: Grain::new() })
+        Ok(Self {
+            sites: Sites::new()?,
+            grain: Grain::new(),
+            crowding: Crowding::default(),
+            work: 0,
+        })
     }
 
     #[inline(always)]
@@ -71,15 +91,19 @@ impl Planner {
     }
 
     #[inline]
-    pub fn plan(&mut self, key: u64, index: SiteIndex, threads: usize, processors: usize) -> Plan {
-        let limit = threads.min(processors);
+    pub fn plan(
+        &mut self, key: u64, index: SiteIndex, threads: usize, processors: usize, rivals: u32,
+    ) -> Plan {
         let site = &mut self.sites[index];
+        self.work += if site.cost() == 0 { UNKNOWN_COST } else { site.cost() };
+        let limit = self.crowding.limit(threads.min(processors), rivals, self.work);
         let cost = Some(site.cost()).filter(|&cost| cost != 0);
         let blocks = site.take_blocking_call();
         let on_trial = site.cost() >= TRIVIAL
             && site.is_settled()
             && !blocks
-            && self.grain.admit(key, site.cost(), limit);
+            && limit > 1
+            && self.grain.admit(key, site.cost(), limit, self.work);
         let width = match cost {
             _ if blocks => threads,
             None => limit,

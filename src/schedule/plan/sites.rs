@@ -11,9 +11,11 @@ use std::ops::{Index, IndexMut};
 const BUCKETS: usize = 256;
 /// The sites of one bucket fill a cache line.
 const WAYS: usize = 4;
-/// Timing a call costs about 50 ns, so one in 32 to 63 is timed. The interval varies, so that it
-/// cannot fall in step with a pattern of calls.
-const SAMPLE_INTERVAL: u8 = 32;
+/// Timing a call costs about 150 ns, with the cold code that it runs, so one in 64 to 127 is timed.
+/// The interval varies, so that it cannot fall in step with a pattern of calls.
+const SAMPLE_INTERVAL: u8 = 64;
+/// A change in cost by no more than this says nothing, however small the cost.
+const JITTER: Nanos = 200;
 /// A call that a watcher met twice took at least about this long.
 const RESCUED_COST: Nanos = MILLISECOND;
 /// A site that keeps blocking gets all threads for four times as many calls each time, up to this.
@@ -79,7 +81,8 @@ impl Site {
     /// high one when it repeats. `noise` is any number whose low bits vary.
     pub fn record(&mut self, sample: Nanos, noise: u64) {
         let (sample, cost) = (sample.clamp(1, u32::MAX.into()), Nanos::from(self.cost));
-        let (is_high, is_low) = (sample > cost + cost / 2, sample < cost - cost / 3);
+        let (is_high, is_low) =
+            (sample > cost + cost / 2 + JITTER || cost == 0, sample + JITTER < cost - cost / 3);
         (self.trust, self.cost) = if is_high && cost != 0 && self.trust != Trust::Doubted {
             (Trust::Doubted, self.cost)
         } else if is_high || is_low {

@@ -21,8 +21,8 @@ const LONGEST_GAP: Nanos = 50 * MICROSECOND;
 const UNIT: Nanos = 1 << 12;
 /// Differences below one part in this many are noise.
 const NOISE: u64 = 64;
-/// A level whose first lap is slower by one part in this many gets no more.
-const HOPELESS: u64 = 6;
+/// A level whose first two laps are both slower by one part in this many gets no more.
+const CLEAR_LOSS: u64 = 12;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -43,6 +43,8 @@ pub struct Trial {
     /// How long the calls so far would take at each level if sharing were free. Levels that agree
     /// here share the same calls, so one of them stands for all.
     ideal: [Nanos; LEVELS],
+    /// The last level that differs from those before it.
+    coarsest: usize,
     results: [Option<Showing>; LEVELS],
     calls: u64,
     last_end: Nanos,
@@ -63,6 +65,7 @@ impl Trial {
             incumbent,
             due,
             ideal: [0; LEVELS],
+            coarsest: incumbent,
             results: [None; LEVELS],
             calls: 0,
             last_end: 0,
@@ -119,20 +122,23 @@ impl Trial {
         self.lap = Tally::default();
 
         let to_beat = self.results[self.incumbent].map(|result| result.score);
-        let is_hopeless =
-            self.laps == 2 && to_beat.is_some_and(|best| score > best + best / HOPELESS);
-        if self.laps < LAPS && !is_hopeless {
-            return true;
-        }
-        let counted = &mut self.scores[1..self.laps];
-        counted.sort_unstable();
-        self.results[self.level] =
-            Some(Showing { score: counted[counted.len() / 2], work: self.work });
+        let loses = |score| to_beat.is_some_and(|best| score > best + best / CLEAR_LOSS);
+        let score = match self.scores[..self.laps] {
+            [first, second] if loses(first.min(second)) => first.min(second),
+            [_, a, b, c] => a.max(b).min(a.min(b).max(c)),
+            _ => return true,
+        };
+        let showing = Some(Showing { score, work: self.work });
+        (self.results[self.level], self.due[self.level]) = (showing, false);
         if to_beat.is_none() {
             self.drop_lookalikes((0..self.incumbent).rev());
             self.drop_lookalikes(self.incumbent + 1..LEVELS);
+        } else if self.level > self.incumbent && loses(score) {
+            // If sharing less was worse, so is sharing less still, unless that is next to nothing.
+            for level in self.level + 1..self.coarsest {
+                (self.results[level], self.due[level]) = (showing, false);
+            }
         }
-        self.due[self.level] = false;
         (self.laps, self.work) = (0, 0);
         self.due.iter().position(|&due| due).map(|level| self.level = level).is_some()
     }
@@ -142,7 +148,7 @@ impl Trial {
         let mut last = self.ideal[self.incumbent];
         for level in outwards {
             if self.ideal[level].abs_diff(last) > last / NOISE {
-                last = self.ideal[level];
+                (last, self.coarsest) = (self.ideal[level], self.coarsest.max(level));
             } else {
                 self.due[level] = false;
             }

@@ -13,7 +13,7 @@ pub use share::{MAX_ITEMS, Share};
 
 use super::{PoolId, Source};
 use crate::sys::memory::{OutOfMemory, try_slice};
-use crate::sys::sync::{AtomicBool, CachePadded, Relaxed, SeqCst, fence};
+use crate::sys::sync::{AtomicBool, AtomicU32, CachePadded, Relaxed, SeqCst, fence};
 use door::Door;
 use offer::Offer;
 use presence::{Presence, Roused};
@@ -24,6 +24,7 @@ pub struct Team {
     pub(super) processors: usize,
     /// A seat's index is its thread's id. Seat 0 is the caller's.
     pub(super) seats: Box<[Seat]>,
+    rivals: AtomicU32,
     resting: AtomicBool,
     disbanded: AtomicBool,
     pub(super) door: CachePadded<Door>,
@@ -50,6 +51,7 @@ impl Team {
             pool,
             processors,
             seats: try_slice(seats, |_| Seat::default())?,
+            rivals: AtomicU32::new(0),
             resting: AtomicBool::new(false),
             disbanded: AtomicBool::new(false),
             door: CachePadded::default(),
@@ -89,6 +91,18 @@ impl Team {
     /// For a thread that was summoned but cannot serve: lets a later call summon another.
     pub fn decline_seat(&self) {
         self.seats.iter().rev().any(|seat| seat.presence.cancel_summons());
+    }
+
+    /// For a helper that found another thread wanting its processor.
+    pub(super) fn report_rival(&self) {
+        // Relaxed: only a hint about how many threads to use.
+        self.rivals.fetch_add(1, Relaxed);
+    }
+
+    #[inline(always)]
+    pub(super) fn rivals(&self) -> u32 {
+        // Relaxed: as in `report_rival`.
+        self.rivals.load(Relaxed)
     }
 
     /// Tells idle helpers to stop spinning, until the next job.

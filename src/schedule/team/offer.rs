@@ -79,8 +79,14 @@ impl Offer {
         }
         // Acquire: pairs with `make`.
         self.word.compare_exchange(word, seen.0 | RUNNING, Acquire, Relaxed).ok()?;
-        // Relaxed: the word published it.
-        Some(self.job.load(Relaxed))
+        Some(self.job())
+    }
+
+    /// The job last offered. Only `take` makes it safe to read.
+    #[inline(always)]
+    pub fn job(&self) -> *const () {
+        // Relaxed: the word publishes it.
+        self.job.load(Relaxed)
     }
 
     /// For the helper, which must hold no reference to the job any more.
