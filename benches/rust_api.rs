@@ -1,6 +1,6 @@
 //! The Rust face beside a plain loop, on small and large inputs.
 
-use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion};
 use pthreadpool::Pool;
 use std::hint::black_box;
 use std::time::Duration;
@@ -48,9 +48,12 @@ fn grids(criterion: &mut Criterion) {
     }
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default().warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
-    targets = chunks, grids
+fn main() {
+    let quick = Criterion::default()
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_secs(1));
+    let mut criterion = quick.configure_from_args();
+    chunks(&mut criterion);
+    grids(&mut criterion);
+    criterion.final_summary();
 }
-criterion_main!(benches);

@@ -40,11 +40,6 @@ void on_each_pool(size_t least_threads, void (*check)(const struct fixture*));
 /* Repeats cheap calls often enough for a pool to learn that they are not worth sharing. */
 enum { LEARNING_CALLS = 200 };
 
-/* Waits until `*counter` reaches `target`. The case's time limit ends a wait that does not. */
-void await_count(const size_t* counter, size_t target);
-size_t increment(size_t* counter);
-size_t read_count(const size_t* counter);
-
 /* Runs `action` in a child process. Returns its wait status, and puts its stderr in `errors`. */
 int in_child(void (*action)(void*), void* argument, char* errors, size_t capacity);
 

@@ -28,14 +28,6 @@ void on_each_pool(size_t least_threads, void (*check)(const struct fixture*)) {
   }
 }
 
-size_t increment(size_t* counter) { return __atomic_add_fetch(counter, 1, __ATOMIC_SEQ_CST); }
-
-size_t read_count(const size_t* counter) { return __atomic_load_n(counter, __ATOMIC_SEQ_CST); }
-
-void await_count(const size_t* counter, size_t target) {
-  while (read_count(counter) < target) sleep_seconds(20e-6);
-}
-
 struct meeting {
   size_t threads, arrived;
   void (*each)(void*, size_t);

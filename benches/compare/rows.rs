@@ -64,7 +64,7 @@ fn networks(seed: u64) -> Vec<Row> {
 
 fn loops(threads: usize) -> Vec<Row> {
     use Target::{Ideal, Serial, Upstream};
-    // The second size is steps of about a nanosecond in each item.
+    // The sizes are items, then steps of about a nanosecond in each, and between calls.
     let rows = [
         ("Empty call of 2 items, 1-d", "empty_1d 2", threads, Upstream(0.25)),
         ("Empty call of 2 items, tiled 2-d", "empty_tiled_2d 2", threads, Upstream(0.25)),
@@ -82,6 +82,31 @@ fn loops(threads: usize) -> Vec<Row> {
         ("100,000 empty items, 3-d", "empty_3d 100000", threads, Upstream(1.0)),
         ("100,000 empty items, 6-d", "empty_6d 100000", threads, Upstream(1.0)),
         ("4,096 items of 6 ns", "even 4096 8", threads, Upstream(1.0)),
+        ("Short operators chained over 128 kB", "chain", threads, Upstream(0.65)),
+        (
+            "60 µs after 120 µs of serial work, both",
+            "after_gap 64 1000 130000",
+            threads,
+            Upstream(1.0),
+        ),
+        (
+            "60 µs after 2.5 ms of serial work, both",
+            "after_gap 64 1000 2700000",
+            threads,
+            Upstream(1.0),
+        ),
+        ("120 µs, 8 threads", "even 256 520", 8, Ideal(1.15)),
+        ("120 µs, 64 threads", "even 256 520", 64, Ideal(1.15)),
+        ("8 threads whose items sleep", "sleeping 16 200000", 8, Upstream(1.25)),
+        ("Two pools in turn, 60 µs each", "two_pools 64 1000", threads, Upstream(0.92)),
+        ("On an executor, 3 µs", "on_executor 32 110", threads, Upstream(0.92)),
+        (
+            "On an executor, 60 µs after a gap, both",
+            "on_executor 64 1000 130000",
+            threads,
+            Upstream(1.0),
+        ),
+        ("Create 4 threads, one small call, destroy", "new_pool 32 7", 4, Upstream(0.5)),
         ("NULL pool, 100,000 empty items, 1-d", "empty_1d 100000", 0, Upstream(1.05)),
         ("NULL pool, 100,000 empty items, 6-d", "empty_6d 100000", 0, Upstream(1.05)),
         ("NULL pool, 4,096 items of 6 ns", "even 4096 8", 0, Upstream(1.05)),

@@ -55,6 +55,14 @@ void sleep_seconds(double seconds) {
   }
 }
 
+size_t increment(size_t* counter) { return __atomic_add_fetch(counter, 1, __ATOMIC_SEQ_CST); }
+
+size_t read_count(const size_t* counter) { return __atomic_load_n(counter, __ATOMIC_SEQ_CST); }
+
+void await_count(const size_t* counter, size_t target) {
+  while (read_count(counter) < target) sleep_seconds(20e-6);
+}
+
 void* allocate(size_t bytes) {
   const size_t padded = (bytes / 128 + 2) * 128;
   void* memory = aligned_alloc(128, padded);

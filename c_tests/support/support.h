@@ -25,6 +25,11 @@ void expect_pool(const char* which);
 double now_seconds(void);
 void sleep_seconds(double seconds);
 
+/* Counters that threads share. `increment` returns the new value. */
+size_t increment(size_t* counter);
+size_t read_count(const size_t* counter);
+void await_count(const size_t* counter, size_t target);
+
 /* Zeroed memory, aligned to a cache line and padded for kernels that read past the end. */
 void* allocate(size_t bytes);
 

@@ -21,6 +21,7 @@ pub struct Recipe {
 }
 
 /// A scheduler and its helpers.
+#[repr(C)]
 pub struct Crew {
     // Dropped first: that tells the workers to end, which are then joined.
     scheduler: Scheduler,
@@ -55,6 +56,11 @@ impl Crew {
             Helpers::Borrowed(borrowed) => borrowed,
         };
         self.scheduler.run(call, threads, source);
+    }
+
+    #[inline(always)]
+    pub fn take_trivial(&mut self, site: u64) -> bool {
+        self.scheduler.take_trivial(site)
     }
 
     pub fn executor(&self) -> Option<Executor> {

@@ -1,6 +1,6 @@
 //! A value that one caller at a time may use, and that a forked child makes anew.
 
-use super::turn::Turn;
+use super::turn::{Held, Turn};
 use crate::sys::clock::{self, MICROSECOND};
 use crate::sys::process;
 use crate::sys::sync::{Acquire, AtomicU32, Release, UnsafeCell};
@@ -9,6 +9,7 @@ use std::mem::ManuallyDrop;
 /// Set beside a generation while one of its threads makes the value anew.
 const REPAIRING: u32 = 1 << 31;
 
+#[repr(C)]
 pub struct Guarded<T> {
     turn: Turn,
     /// The process that the value belongs to. In any other, its threads are gone and it may be
@@ -40,14 +41,12 @@ impl<T> Guarded<T> {
         self.value.with_mut(|value| action(unsafe { &mut *value }))
     }
 
-    /// Does nothing if the value is in use or inherited.
-    pub fn try_with(&self, action: impl FnOnce(&mut T)) {
-        if !self.is_inherited()
-            && let Some(_turn) = self.turn.try_take()
-        {
-            // SAFETY: we hold the turn.
-            self.value.with_mut(|value| action(unsafe { &mut *value }));
-        }
+    /// Does nothing if the value is in use or inherited. Otherwise also returns the turn.
+    #[inline(always)]
+    pub fn try_with<R>(&self, action: impl FnOnce(&mut T) -> R) -> Option<(R, Held<'_>)> {
+        let turn = if self.is_inherited() { None } else { self.turn.try_take() }?;
+        // SAFETY: we hold the turn.
+        Some((self.value.with_mut(|value| action(unsafe { &mut *value })), turn))
     }
 
     #[inline(always)]

@@ -14,6 +14,7 @@ use crate::sys::processors::{self, Affinity};
 use crate::sys::sync::{AtomicUsize, Relaxed};
 use guarded::Guarded;
 use std::{error, fmt, ptr};
+use turn::Held;
 
 /// The most threads that a pool can have.
 pub const MAX_THREADS: usize = 4096;
@@ -46,6 +47,7 @@ impl From<OutOfMemory> for Error {
 }
 
 /// Always boxed: its address is its identity.
+#[repr(C, align(64))]
 pub struct Core {
     /// Relaxed throughout: a call reads it once, and any value that it has held is valid.
     threads: AtomicUsize,
@@ -119,33 +121,35 @@ impl Core {
         });
     }
 
-    /// Runs a call of more than one item.
-    #[inline(never)]
-    fn call(&self, work: &dyn Work, site: u64, dynamic: bool, flags: Flags) {
-        Frame::enter(self.id(), 0, |held| {
-            if held.is_some() || self.threads() == 1 {
-                return self.call_unguarded(flags, |thread| work.run_all(thread));
-            }
-            self.with_crew(|crew| match (crew, self.threads()) {
-                (Some(crew), threads @ 2..) => {
-                    crew.run(Call { work, site, dynamic }, threads);
-                    if flags.stop_spinning {
-                        crew.rest();
-                    }
-                }
-                _ => work.run_all(0),
-            });
-        });
+    /// Leave for a dynamic call to run on this thread at once, with the turn if it needs that.
+    #[inline(always)]
+    fn admit_inline(&self, site: u64, is_nested: bool) -> Option<Option<Held<'_>>> {
+        if is_nested || self.threads() == 1 {
+            return Some(None);
+        }
+        let is_trivial =
+            |crew: &mut Option<Crew>| crew.as_mut().is_some_and(|crew| crew.take_trivial(site));
+        self.crew
+            .try_with(is_trivial)
+            .and_then(|(is_trivial, turn)| is_trivial.then_some(Some(turn)))
     }
 
-    /// Runs a call on this thread without waiting for any other: under the id that the thread
-    /// holds, else under 0.
+    /// Runs a call of more than one item. `nested_as` is the id that this thread holds already.
     #[inline(always)]
-    fn call_unguarded(&self, flags: Flags, run: impl FnOnce(usize)) {
-        Frame::enter(self.id(), 0, |held| run(held.unwrap_or(0)));
-        if flags.stop_spinning {
-            self.rest_if_idle();
+    fn call(&self, call: Call, nested_as: Option<usize>) {
+        if nested_as.is_some() || self.threads() == 1 {
+            call.work.run_all(nested_as.unwrap_or(0));
+        } else {
+            self.call_in_turn(call.work, call.site, call.dynamic);
         }
+    }
+
+    #[inline(never)]
+    fn call_in_turn(&self, work: &dyn Work, site: u64, dynamic: bool) {
+        self.with_crew(|crew| match (crew, self.threads()) {
+            (Some(crew), threads @ 2..) => crew.run(Call { work, site, dynamic }, threads),
+            _ => work.run_all(0),
+        });
     }
 
     #[inline(never)]

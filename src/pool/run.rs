@@ -2,7 +2,7 @@
 
 use super::Core;
 use crate::grid::{Grid, Tile};
-use crate::schedule::{GridWork, Work};
+use crate::schedule::{Call, Frame, GridWork, Work};
 use crate::sys::float::Flushed;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,14 +19,28 @@ pub fn run<const N: usize, const TILED: usize, const DYNAMIC: bool>(
     task: impl Fn(usize, Tile<N>) + Sync + Copy,
 ) {
     let _flushed = Flushed::when(flags.flush_denormals);
+    let work = GridWork::<N, TILED, DYNAMIC, _> { grid, task };
     let Some(pool) = pool else {
-        return GridWork::<N, TILED, DYNAMIC, _> { grid, task }.run_all(0);
+        return if grid.has_one_item() { task(0, grid.whole()) } else { work.run_all(0) };
     };
+    let (mut frame, site) =
+        (Frame::new(pool.id(), 0), hash(identity.into_iter().chain(grid.shape())));
+    let entered = frame.enter();
+    // The quick ways end here, in code that knows the task: a small network makes little else.
     if grid.has_one_item() {
-        return pool.call_unguarded(flags, |thread| task(thread, grid.whole()));
+        task(entered.thread(), grid.whole());
+    } else if DYNAMIC && let Some(_turn) = pool.admit_inline(site, entered.is_nested()) {
+        work.run_all(entered.thread());
+    } else {
+        let nested_as = entered.is_nested().then(|| entered.thread());
+        pool.call(
+            Call { work: &GridWork::<N, TILED, DYNAMIC, _> { grid, task }, site, dynamic: DYNAMIC },
+            nested_as,
+        );
     }
-    let site = hash(identity.into_iter().chain(grid.shape()));
-    pool.call(&GridWork::<N, TILED, DYNAMIC, _> { grid, task }, site, DYNAMIC, flags);
+    if flags.stop_spinning {
+        pool.rest_if_idle();
+    }
 }
 
 /// The high bits depend on every word. The products are independent, so they overlap in time.

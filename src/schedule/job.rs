@@ -37,15 +37,15 @@ impl Job<'_> {
     /// A helper's whole part in the job. Returns how long it worked, if the job is timed.
     #[inline]
     pub fn help(&self, team: &Team, seat: usize, steals: bool) -> Nanos {
-        Frame::enter(team.pool, seat, |_| {
-            if self.width > FAN_OUT || self.rouses_watcher(seat) {
-                // SeqCst: the job was published before it; pairs with `Presence::rest`.
-                fence(SeqCst);
-                self.rouse_followers(team, seat);
-            }
-            let _mode = Adopted::new(self.float);
-            self.drain(team, seat, steals)
-        })
+        let mut frame = Frame::new(team.pool, seat);
+        let _entered = frame.enter();
+        if self.width > FAN_OUT || self.rouses_watcher(seat) {
+            // SeqCst: the job was published before it; pairs with `Presence::rest`.
+            fence(SeqCst);
+            self.rouse_followers(team, seat);
+        }
+        let _mode = Adopted::new(self.float);
+        self.drain(team, seat, steals)
     }
 
     /// Wakes the threads that `seat` answers for. A `SeqCst` fence must come first.

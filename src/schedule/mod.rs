@@ -27,7 +27,7 @@ use board::Board;
 use job::Job;
 use lead::Outcome;
 use oversized::with_lanes;
-use plan::{Plan, Planner, SiteIndex};
+use plan::{Plan, Planner};
 use team::MAX_ITEMS;
 
 /// Where helping threads come from.
@@ -48,6 +48,7 @@ pub struct Call<'a> {
 }
 
 /// The caller's side of a pool.
+#[repr(C)]
 pub struct Scheduler {
     team: Arc<Team>,
     planner: Planner,
@@ -70,27 +71,30 @@ impl Scheduler {
     /// Runs every item once, under ids below `threads`. This thread holds id 0.
     #[inline(always)]
     pub fn run(&mut self, call: Call, threads: usize, source: &dyn Source) {
-        let site = self.planner.find(call.site);
-        if self.planner.take_trivial(site) {
-            self.run_inline(call, site, threads, source);
+        if self.planner.take_trivial(call.site) {
+            self.run_inline(call, threads, source);
         } else {
-            self.run_planned(call, site, threads, source);
+            self.run_planned(call, threads, source);
         }
     }
 
+    /// Counts a call that is too small to share or to time, and says whether this one is.
     #[inline(always)]
-    fn run_inline(&mut self, call: Call, site: SiteIndex, threads: usize, source: &dyn Source) {
+    pub fn take_trivial(&mut self, site: u64) -> bool {
+        self.planner.take_trivial(site)
+    }
+
+    #[inline(always)]
+    fn run_inline(&mut self, call: Call, threads: usize, source: &dyn Source) {
         if call.dynamic {
             call.work.run_all(0);
         } else {
-            self.run_watched(call.work, site, threads, source);
+            self.run_watched(call.work, call.site, threads, source);
         }
     }
 
     #[inline(never)]
-    fn run_watched(
-        &mut self, work: &dyn Work, site: SiteIndex, threads: usize, source: &dyn Source,
-    ) {
+    fn run_watched(&mut self, work: &dyn Work, site: u64, threads: usize, source: &dyn Source) {
         let items = work.items();
         if items > MAX_ITEMS {
             return with_lanes(work, false, threads, |lanes| {
@@ -102,20 +106,19 @@ impl Scheduler {
     }
 
     #[inline(never)]
-    fn run_planned(&mut self, call: Call, site: SiteIndex, threads: usize, source: &dyn Source) {
-        let plan =
-            self.planner.plan(call.site, site, threads, self.team.processors, self.team.rivals());
+    fn run_planned(&mut self, call: Call, threads: usize, source: &dyn Source) {
+        let plan = self.planner.plan(call.site, threads, self.team.processors, self.team.rivals());
         let start = plan.timed.then(clock::now);
         let mut outcome = Outcome::default();
         if plan.width == 1 {
-            self.run_inline(call, site, threads, source);
+            self.run_inline(call, threads, source);
         } else {
             outcome = self.run_shared(call, threads, &plan, source);
         }
         if let Some(start) = start {
             self.planner.record(&plan, start, outcome.busy);
         }
-        self.learn_rescue(site, outcome);
+        self.learn_rescue(call.site, outcome);
     }
 
     fn run_shared(
@@ -163,7 +166,7 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    fn learn_rescue(&mut self, site: SiteIndex, outcome: Outcome) {
+    fn learn_rescue(&mut self, site: u64, outcome: Outcome) {
         if let Some(threads) = outcome.rescued_by {
             self.planner.note_rescue(site, threads > self.team.processors);
         }

@@ -4,9 +4,9 @@
 //! twice, and a processor is free or an item seems blocked, it widens the reach, which passes the
 //! watch on to a later seat, and joins the job.
 
-use super::Tenure;
 use super::job::Job;
 use super::team::{Need, Rest, Sight, Team};
+use super::{Frame, Tenure};
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::sync::{SeqCst, fence};
 
@@ -124,11 +124,11 @@ impl<'a> Watch<'a> {
         // SeqCst: pairs with `Presence::rest`.
         fence(SeqCst);
         // Inside a frame, a host that runs our task on the spot is noticed.
-        super::Frame::enter(self.team.pool, self.seat, |_| {
-            for seat in self.seat + 1..job.threads.min(reach + 1) {
-                self.team.rouse(seat, Need::Work, job.source);
-            }
-        });
+        let mut frame = Frame::new(self.team.pool, self.seat);
+        let _entered = frame.enter();
+        for seat in self.seat + 1..job.threads.min(reach + 1) {
+            self.team.rouse(seat, Need::Work, job.source);
+        }
     }
 
     /// Looks at every share, so that the next look has them all to compare with.

@@ -98,7 +98,7 @@ pub fn build_benchmark(name: &str, folder: &str) -> PathBuf {
     build.include(root().join("include")).include(xnnpack.join("include"));
     let mut command = build.get_compiler().to_command();
     command.args(files.iter().map(|file| root().join(format!("benches/c/{file}.c"))));
-    command.arg(root().join("c_tests/support/support.c"));
+    command.args(sources("c_tests/support", "c"));
     let libraries = ["executorch_backend_xnnpack", "executorch_threadpool", "m", "pthread", "dl"];
     run(command.args(link_shared(&xnnpack.join("lib"), &libraries)).arg("-o").arg(&program));
     program

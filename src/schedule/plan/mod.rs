@@ -10,7 +10,6 @@ use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::memory::OutOfMemory;
 use crowding::Crowding;
 use grain::{Grain, TRIVIAL};
-pub use sites::SiteIndex;
 use sites::Sites;
 
 /// Moving a claim to a far core costs about half of this.
@@ -24,6 +23,7 @@ const PATIENCE: (Nanos, Nanos) = (50 * MICROSECOND, MILLISECOND);
 /// What a call of unknown cost adds to the clock of work, so that this never stops.
 const UNKNOWN_COST: Nanos = 10 * MICROSECOND;
 
+#[repr(C)]
 pub struct Planner {
     sites: Sites,
     grain: Grain,
@@ -38,7 +38,7 @@ pub struct Plan {
     pub timed: bool,
     /// The call's cost on one thread, if known.
     cost: Option<Nanos>,
-    site: SiteIndex,
+    site: u64,
     purpose: Purpose,
 }
 
@@ -78,23 +78,17 @@ impl Planner {
         })
     }
 
-    #[inline(always)]
-    pub fn find(&mut self, key: u64) -> SiteIndex {
-        self.sites.find(key)
-    }
-
     /// Counts a call that needs no plan: it runs inline and is not timed. False for any other.
     #[inline(always)]
-    pub fn take_trivial(&mut self, index: SiteIndex) -> bool {
-        let site = &mut self.sites[index];
-        site.cost() < TRIVIAL && !site.blocks() && !site.take_sample()
+    pub fn take_trivial(&mut self, key: u64) -> bool {
+        self.sites
+            .get(key)
+            .is_some_and(|site| site.cost() < TRIVIAL && !site.blocks() && !site.take_sample())
     }
 
     #[inline]
-    pub fn plan(
-        &mut self, key: u64, index: SiteIndex, threads: usize, processors: usize, rivals: u32,
-    ) -> Plan {
-        let site = &mut self.sites[index];
+    pub fn plan(&mut self, key: u64, threads: usize, processors: usize, rivals: u32) -> Plan {
+        let site = self.sites.get_or_insert(key);
         self.work += if site.cost() == 0 { UNKNOWN_COST } else { site.cost() };
         let limit = self.crowding.limit(threads.min(processors), rivals, self.work);
         let cost = Some(site.cost()).filter(|&cost| cost != 0);
@@ -112,7 +106,7 @@ impl Planner {
         // Settled costs stand still during a trial, which measures against them.
         let timed = on_trial || site.take_sample();
         let purpose = if on_trial { Purpose::Trial } else { Purpose::Sample };
-        Plan { width, timed, cost, site: index, purpose }
+        Plan { width, timed, cost, site: key, purpose }
     }
 
     /// Learns from a timed call. `busy` is how long all threads worked, if it was shared.
@@ -120,13 +114,15 @@ impl Planner {
     pub fn record(&mut self, plan: &Plan, start: Nanos, busy: Option<Nanos>) {
         let end = clock::now().max(start);
         match plan.purpose {
-            Purpose::Sample => self.sites[plan.site].record(busy.unwrap_or(end - start), end),
+            Purpose::Sample => {
+                self.sites.get_or_insert(plan.site).record(busy.unwrap_or(end - start), end)
+            }
             Purpose::Trial => self.grain.record(start, end),
         }
     }
 
     /// A watcher had to bring threads: more than there are processors, if `blocked`.
-    pub fn note_rescue(&mut self, index: SiteIndex, blocked: bool) {
-        self.sites[index].note_rescue(blocked);
+    pub fn note_rescue(&mut self, key: u64, blocked: bool) {
+        self.sites.get_or_insert(key).note_rescue(blocked);
     }
 }

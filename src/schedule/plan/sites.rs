@@ -5,7 +5,6 @@
 
 use crate::sys::clock::{MILLISECOND, Nanos};
 use crate::sys::memory::{OutOfMemory, try_slice};
-use std::ops::{Index, IndexMut};
 
 /// Room for the operators of a large network, in 16 kB.
 const BUCKETS: usize = 256;
@@ -110,9 +109,6 @@ impl Site {
 #[repr(align(64))]
 struct Bucket([Site; WAYS]);
 
-#[derive(Clone, Copy)]
-pub struct SiteIndex(u8, u8);
-
 pub struct Sites {
     buckets: Box<[Bucket; BUCKETS]>,
     evictions: u32,
@@ -124,40 +120,32 @@ impl Sites {
         Ok(Self { buckets: buckets.try_into().map_err(|_| OutOfMemory)?, evictions: 0 })
     }
 
-    /// The site with this hash, which is made if it is new. The hash's high bits are its best.
     #[inline(always)]
-    pub fn find(&mut self, key: u64) -> SiteIndex {
-        let (bucket, tag) = ((key >> 56) as u8, (key >> 24) as u32 | 1);
-        match self.buckets[usize::from(bucket)].0.iter().position(|site| site.tag == tag) {
-            Some(way) => SiteIndex(bucket, way as u8),
-            None => self.insert(bucket, tag),
-        }
+    pub fn get(&mut self, key: u64) -> Option<&mut Site> {
+        let (bucket, tag) = locate(key);
+        self.buckets[bucket].0.iter_mut().find(|site| site.tag == tag)
     }
 
-    #[cold]
-    fn insert(&mut self, bucket: u8, tag: u32) -> SiteIndex {
-        let ways = &mut self.buckets[usize::from(bucket)].0;
-        // At random: evicting the oldest would forget every site of a cycle that does not fit.
-        self.evictions = self.evictions.wrapping_add(0x9e37_79b9);
+    #[inline]
+    pub fn get_or_insert(&mut self, key: u64) -> &mut Site {
+        let (bucket, tag) = locate(key);
+        let ways = &mut self.buckets[bucket].0;
+        // Ways fill in order and never empty, so a match comes before any free one.
         let way =
-            ways.iter().position(|site| site.tag == 0).unwrap_or(self.evictions as usize >> 30);
-        ways[way] = Site { tag, ..Site::default() };
-        SiteIndex(bucket, way as u8)
+            ways.iter().position(|site| site.tag == tag || site.tag == 0).unwrap_or_else(|| {
+                // At random: evicting the oldest would forget every site of a cycle that does not fit.
+                self.evictions = self.evictions.wrapping_add(0x9e37_79b9);
+                self.evictions as usize >> 30
+            });
+        if ways[way].tag != tag {
+            ways[way] = Site { tag, ..Site::default() };
+        }
+        &mut ways[way]
     }
 }
 
-impl Index<SiteIndex> for Sites {
-    type Output = Site;
-
-    #[inline(always)]
-    fn index(&self, SiteIndex(bucket, way): SiteIndex) -> &Site {
-        &self.buckets[usize::from(bucket)].0[usize::from(way) % WAYS]
-    }
-}
-
-impl IndexMut<SiteIndex> for Sites {
-    #[inline(always)]
-    fn index_mut(&mut self, SiteIndex(bucket, way): SiteIndex) -> &mut Site {
-        &mut self.buckets[usize::from(bucket)].0[usize::from(way) % WAYS]
-    }
+/// The bucket and the tag, which is never zero, from the hash's high bits, which are its best.
+#[inline(always)]
+fn locate(key: u64) -> (usize, u32) {
+    ((key >> 56) as usize, (key >> 24) as u32 | 1)
 }

@@ -49,7 +49,7 @@ impl Denormals {
     #[inline]
     pub(super) fn flush() -> Option<Self> {
         let before = read_mxcsr();
-        (before & FLUSH != FLUSH).then(|| {
+        Some({
             write_mxcsr(before | FLUSH);
             Self(before)
         })
@@ -62,15 +62,15 @@ impl Denormals {
 }
 
 #[inline]
+#[allow(deprecated)]
 fn read_mxcsr() -> u32 {
-    let mut value = 0u32;
-    // SAFETY: stores the register in `value`, and changes nothing else.
-    unsafe { asm!("stmxcsr [{}]", in(reg) &mut value, options(nostack, preserves_flags)) };
-    value
+    // SAFETY: reads the register, and changes nothing.
+    unsafe { std::arch::x86_64::_mm_getcsr() }
 }
 
 #[inline]
+#[allow(deprecated)]
 fn write_mxcsr(value: u32) {
-    // SAFETY: reserved bits are as `stmxcsr` gave them, and our own code uses no floating point.
-    unsafe { asm!("ldmxcsr [{}]", in(reg) &value, options(nostack, readonly)) };
+    // SAFETY: reserved bits are as they were read, and our own code uses no floating point.
+    unsafe { std::arch::x86_64::_mm_setcsr(value) };
 }

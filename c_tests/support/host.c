@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cases.h"
+#include "support.h"
 
 /* A pool that queues more than this has a leak. */
 enum { CAPACITY = 64 };
