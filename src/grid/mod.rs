@@ -205,7 +205,7 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
     /// How many tiles each dimension has.
     #[inline(always)]
     fn counts(&self) -> [usize; N] {
-        array::from_fn(|dimension| self.ranges[dimension].div_ceil(self.tile(dimension)))
+        array::from_fn(|dimension| (self.ranges[dimension] - 1) / self.tile(dimension) + 1)
     }
 
     #[inline(always)]

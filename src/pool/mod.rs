@@ -59,7 +59,11 @@ pub struct Core {
 impl Core {
     /// A `requested` count of zero means one thread for each processor.
     pub fn create(requested: usize, executor: Option<Executor>) -> Result<Box<Self>, Error> {
-        let processors = processors::available();
+        let affinity = Affinity::of_this_thread();
+        let processors = match &affinity {
+            Some(mask) if requested != 0 => processors::recently_available(mask),
+            _ => processors::available(),
+        };
         let wanted = if requested == 0 { processors } else { requested };
         let seats = executor.map_or(wanted, |executor| wanted.min(executor.threads() + 1));
         if seats > MAX_THREADS {
@@ -68,7 +72,7 @@ impl Core {
         process::count_forks()?;
         // Not when a thread starts: that may be inside a call that the loader's lock waits for.
         process::stay_loaded();
-        let recipe = Recipe { seats, processors, affinity: Affinity::of_this_thread() };
+        let recipe = Recipe { seats, processors, affinity };
         let mut core =
             try_box(Self { threads: AtomicUsize::new(seats), crew: Guarded::new(None), recipe })?;
         core.crew = Guarded::new(Some(Crew::new(core.id(), &recipe, executor)?));

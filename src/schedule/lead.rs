@@ -1,19 +1,12 @@
 //! The caller's part in a job: publish it, work in it, and see everybody out.
 
 use super::job::Job;
+use super::plan::Outcome;
 use super::team::{Need, Team};
 use crate::grid::even_part;
 use crate::sys::clock::Nanos;
 use crate::sys::sync::{SeqCst, fence};
 use std::{mem, ptr};
-
-#[derive(Clone, Copy, Default)]
-pub struct Outcome {
-    /// The time that all threads worked, if the job was timed.
-    pub busy: Option<Nanos>,
-    /// How many threads took part in the end, if a watcher had to bring more.
-    pub rescued_by: Option<usize>,
-}
 
 /// Runs `action`, and `on_unwind` if a task throws. The job is on the stack that is being left.
 #[inline(always)]

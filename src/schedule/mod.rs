@@ -23,11 +23,11 @@ use crate::sys::clock;
 use crate::sys::float::Mode;
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
 use crate::sys::sync::Arc;
+use crate::sys::thread::Usage;
 use board::Board;
 use job::Job;
-use lead::Outcome;
 use oversized::with_lanes;
-use plan::{Plan, Planner};
+use plan::{Outcome, Plan, Planner};
 use team::MAX_ITEMS;
 
 /// Where helping threads come from.
@@ -61,7 +61,12 @@ impl Scheduler {
     /// At most `processors` of the `seats` are kept awake, unless items block.
     pub fn new(pool: PoolId, seats: usize, processors: usize) -> Result<Self, OutOfMemory> {
         let team = try_arc(Team::new(pool, seats, processors)?)?;
-        Ok(Self { team, planner: Planner::new()?, board: try_box(Board::new())?, jobs: 0 })
+        Ok(Self {
+            team,
+            planner: Planner::new(processors)?,
+            board: try_box(Board::new())?,
+            jobs: 0,
+        })
     }
 
     pub fn team(&self) -> &Arc<Team> {
@@ -71,10 +76,13 @@ impl Scheduler {
     /// Runs every item once, under ids below `threads`. This thread holds id 0.
     #[inline(always)]
     pub fn run(&mut self, call: Call, threads: usize, source: &dyn Source) {
-        if self.planner.take_trivial(call.site) {
-            self.run_inline(call, threads, source);
+        let outcome = if self.planner.take_trivial(call.site) {
+            self.run_inline(call, threads, source)
         } else {
-            self.run_planned(call, threads, source);
+            self.run_planned(call, threads, source)
+        };
+        if let Some(threads) = outcome.rescued_by {
+            self.planner.note_rescue(call.site, threads);
         }
     }
 
@@ -85,40 +93,34 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    fn run_inline(&mut self, call: Call, threads: usize, source: &dyn Source) {
+    fn run_inline(&mut self, call: Call, threads: usize, source: &dyn Source) -> Outcome {
         if call.dynamic {
             call.work.run_all(0);
-        } else {
-            self.run_watched(call.work, call.site, threads, source);
+            return Outcome::default();
         }
-    }
-
-    #[inline(never)]
-    fn run_watched(&mut self, work: &dyn Work, site: u64, threads: usize, source: &dyn Source) {
-        let items = work.items();
+        let items = call.work.items();
         if items > MAX_ITEMS {
-            return with_lanes(work, false, threads, |lanes| {
-                self.run_watched(lanes, site, threads, source)
+            return with_lanes(call.work, false, threads, |lanes| {
+                self.job(lanes, threads, threads, source).run_alone(&self.team)
             });
         }
-        let outcome = self.job(work, items, threads, source).run_alone(&self.team);
-        self.learn_rescue(site, outcome);
+        self.job(call.work, items, threads, source).run_alone(&self.team)
     }
 
     #[inline(never)]
-    fn run_planned(&mut self, call: Call, threads: usize, source: &dyn Source) {
-        let plan = self.planner.plan(call.site, threads, self.team.processors, self.team.rivals());
-        let start = plan.timed.then(clock::now);
-        let mut outcome = Outcome::default();
-        if plan.width == 1 {
-            self.run_inline(call, threads, source);
+    fn run_planned(&mut self, call: Call, threads: usize, source: &dyn Source) -> Outcome {
+        let plan = self.planner.plan(call.site, threads, self.team.rivals());
+        let usage = plan.probes_sleep.then(Usage::of_this_thread);
+        let start = plan.is_timed().then(clock::now);
+        let outcome = if plan.width == 1 {
+            self.run_inline(call, threads, source)
         } else {
-            outcome = self.run_shared(call, threads, &plan, source);
-        }
+            self.run_shared(call, threads, &plan, source)
+        };
         if let Some(start) = start {
-            self.planner.record(&plan, start, outcome.busy);
+            self.planner.record(&plan, start, outcome, usage);
         }
-        self.learn_rescue(call.site, outcome);
+        outcome
     }
 
     fn run_shared(
@@ -137,7 +139,7 @@ impl Scheduler {
             bands: call.work.bands(width),
             helpers_steal: plan.helpers_steal(),
             dynamic: call.dynamic,
-            timed: plan.timed,
+            timed: plan.is_sample(),
             ..self.job(call.work, items, threads, source)
         };
         self.board.post(job).lead(&self.team, plan.patience())
@@ -162,13 +164,6 @@ impl Scheduler {
             dynamic: false,
             timed: false,
             float: Mode::current(),
-        }
-    }
-
-    #[inline(always)]
-    fn learn_rescue(&mut self, site: u64, outcome: Outcome) {
-        if let Some(threads) = outcome.rescued_by {
-            self.planner.note_rescue(site, threads > self.team.processors);
         }
     }
 }

@@ -8,9 +8,11 @@ use super::watch::Watch;
 use crate::sys::clock::{self, MICROSECOND, Nanos};
 use crate::sys::sync::yield_now;
 
-/// Well inside a time slice, so that a helper seldom loses its processor in the middle of an item.
+/// How often a busy helper yields: well inside a time slice, so that a helper seldom loses its processor in the middle of an item.
 /// Yielding to nobody takes about a thousandth of this.
-const YIELD_INTERVAL: Nanos = 500 * MICROSECOND;
+const WORKING_YIELDS: Nanos = 500 * MICROSECOND;
+/// How long a spinning helper can hold up a thread that has work, such as another pool's.
+const IDLE_YIELDS: Nanos = 5 * MICROSECOND;
 /// A thread that runs for this long is a rival for the processor, and not the system's housekeeping.
 const RIVAL_RUN: Nanos = 500 * MICROSECOND;
 
@@ -24,14 +26,7 @@ pub enum Tenure {
 
 /// Serves at a seat that this thread has taken, until it is no longer needed there.
 pub fn serve(team: &Team, seat: usize, tenure: Tenure) {
-    let mut helper = Helper {
-        team,
-        seat,
-        seen: Seen::default(),
-        limit: IdleLimit::new(),
-        idle_since: None,
-        last_yield: 0,
-    };
+    let mut helper = Helper::new(team, seat);
     let mut watch = Watch::new(team, seat, tenure);
     let mut roused = true;
     while !team.is_disbanded() {
@@ -62,7 +57,18 @@ struct Helper<'a> {
     last_yield: Nanos,
 }
 
-impl Helper<'_> {
+impl<'a> Helper<'a> {
+    fn new(team: &'a Team, seat: usize) -> Self {
+        Self {
+            team,
+            seat,
+            seen: Seen::default(),
+            limit: IdleLimit::new(),
+            idle_since: None,
+            last_yield: 0,
+        }
+    }
+
     #[inline(always)]
     fn has_news(&self) -> bool {
         self.team.seats[self.seat].desk.offer.is_news(self.seen)
@@ -73,33 +79,40 @@ impl Helper<'_> {
         if let Some(start) = self.idle_since.take() {
             self.limit.missed(clock::since(start));
         }
-        self.give_way();
-        loop {
+        // A thread beyond the processors is there for items that block, and has rivals by design.
+        if self.seat >= self.team.processors {
+            return self.take_offer();
+        }
+        self.give_way(WORKING_YIELDS);
+        self.take_offer();
+        while !self.give_way(WORKING_YIELDS) && self.await_offer() {
             self.take_offer();
-            if self.give_way() {
-                return;
-            }
-            // A thread beyond the processors would spin at the cost of one that works.
-            if self.seat >= self.team.processors {
-                return;
-            }
-            let limit = self.limit.get();
-            if !spin::until(limit, || self.has_news() || self.team.is_resting()) {
-                self.idle_since = Some(clock::now().saturating_sub(limit));
-                return;
-            }
-            if !self.has_news() {
-                return;
-            }
         }
     }
 
-    /// Now and then, offers the processor to other threads: here between jobs, no call waits for
-    /// this one. True if one of them kept it.
-    fn give_way(&mut self) -> bool {
+    /// Spins. False if no offer came in time, or this thread should stop for another reason.
+    #[inline]
+    fn await_offer(&mut self) -> bool {
+        let mut idle_since = None;
+        while !spin::until(IDLE_YIELDS, || self.has_news() || self.team.is_resting()) {
+            let start = *idle_since.get_or_insert_with(|| clock::now().saturating_sub(IDLE_YIELDS));
+            if self.give_way(0) {
+                return false;
+            }
+            // Wrapping: a clock that went back ends the spin.
+            if self.last_yield.wrapping_sub(start) >= self.limit.get() {
+                self.idle_since = idle_since;
+                return false;
+            }
+        }
+        self.has_news()
+    }
+
+    /// Offers the processor to other threads, if it last did so `interval` ago: here between jobs,
+    /// no call waits for this one. True if a rival took it and kept it.
+    fn give_way(&mut self, interval: Nanos) -> bool {
         let start = clock::now();
-        if start.wrapping_sub(self.last_yield) < YIELD_INTERVAL || self.seat >= self.team.processors
-        {
+        if start.wrapping_sub(self.last_yield) < interval {
             return false;
         }
         yield_now();
@@ -123,5 +136,22 @@ impl Helper<'_> {
             };
             offer.finish(self.seen, busy);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schedule::PoolId;
+
+    #[test]
+    fn a_helper_does_not_spin_while_the_team_rests() {
+        let team = Team::new(PoolId(1), 2, 2).unwrap();
+        let mut helper = Helper::new(&team, 1);
+        team.rest();
+        // A spin of any length yields.
+        assert!(!helper.await_offer() && helper.last_yield == 0);
+        team.end_rest();
+        assert!(!helper.await_offer() && helper.last_yield != 0);
     }
 }

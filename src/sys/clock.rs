@@ -12,9 +12,14 @@ pub const SECOND: Nanos = 1_000_000_000;
 /// The monotonic clock.
 #[inline]
 pub fn now() -> Nanos {
+    read(libc::CLOCK_MONOTONIC)
+}
+
+#[inline]
+pub(super) fn read(clock: libc::clockid_t) -> Nanos {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is writable, and every Linux has this clock.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut time) };
+    // SAFETY: `time` is writable.
+    unsafe { libc::clock_gettime(clock, &mut time) };
     time.tv_sec as Nanos * SECOND + time.tv_nsec as Nanos
 }
 

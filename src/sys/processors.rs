@@ -1,11 +1,26 @@
 //! How many processors there are, and which of them a thread may use.
 
+use super::sync::{AtomicUsize, Relaxed};
 use std::mem;
 use std::num::NonZero;
 
 /// The processors that this thread may use, given its affinity and the cgroup's quota.
 pub fn available() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// Like [`available`] for a thread with this mask, but reuses the last answer for a mask of the same
+/// size. Reading the quota takes longer than all the rest of creating a pool.
+pub fn recently_available(mask: &Affinity) -> usize {
+    static LAST: AtomicUsize = AtomicUsize::new(0);
+    // Relaxed: the one word holds both the mask's size and the answer.
+    let (size, last) = (mask.count(), LAST.load(Relaxed));
+    if last >> 16 == size {
+        return last & 0xffff;
+    }
+    let answer = available().min(size);
+    LAST.store(size << 16 | answer, Relaxed);
+    answer
 }
 
 /// The processors of the machine, whoever may use them.
@@ -26,6 +41,11 @@ impl Affinity {
             let status = libc::sched_getaffinity(0, size_of::<Self>(), mask.0.as_mut_ptr());
             (status == 0).then_some(mask)
         }
+    }
+
+    fn count(&self) -> usize {
+        // SAFETY: `CPU_COUNT` only counts bits.
+        self.0.iter().map(|set| unsafe { libc::CPU_COUNT(set) } as usize).sum()
     }
 
     /// If none of these processors is allowed any more, the thread keeps the mask it has.

@@ -1,9 +1,10 @@
-//! Starting and joining threads. `std::thread` would give them a 2 MiB stack and thread-local
+//! Starting, joining and observing threads. `std::thread` would give them a 2 MiB stack and thread-local
 //! destructors, and abort when memory runs out.
 
+use super::clock::{self, Nanos};
 use super::memory::try_box;
 use std::ffi::{CStr, c_void};
-use std::mem::MaybeUninit;
+use std::mem::{self, MaybeUninit};
 use std::ptr;
 
 /// Signals that a thread raises on itself. Blocked, they would bypass crash handlers and profilers.
@@ -54,6 +55,37 @@ impl Drop for Thread {
     fn drop(&mut self) {
         // SAFETY: the thread is joinable, and only this value joins it.
         unsafe { libc::pthread_join(self.0, ptr::null_mut()) };
+    }
+}
+
+/// What a thread has used.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    /// On a processor.
+    pub time: Nanos,
+    /// How often it gave the processor up to wait.
+    pub sleeps: u64,
+}
+
+impl Usage {
+    pub fn of_this_thread() -> Self {
+        // SAFETY: `rusage` is plain integers, and the kernel writes no more than its size.
+        let sleeps = unsafe {
+            let mut usage: libc::rusage = mem::zeroed();
+            libc::getrusage(libc::RUSAGE_THREAD, &mut usage);
+            usage.ru_nvcsw
+        };
+        // `getrusage` has times too, but only to the last scheduler tick.
+        Self { time: clock::read(libc::CLOCK_THREAD_CPUTIME_ID), sleeps: sleeps as u64 }
+    }
+
+    /// What this thread has used since this reading of it.
+    pub fn since(self) -> Self {
+        let now = Self::of_this_thread();
+        Self {
+            time: now.time.saturating_sub(self.time),
+            sleeps: now.sleeps.saturating_sub(self.sleeps),
+        }
     }
 }
 

@@ -18,8 +18,11 @@ pub const TRIVIAL: Nanos = 2 << FINEST_LOG;
 const THRIFT: Nanos = 400;
 /// A level's wait grows by at most this factor, so that one unlucky trial is soon put right.
 const WAIT_GROWTH: Nanos = 4;
-/// The least work between two trials, which lets the sites' costs settle.
+/// The least work between two trials.
 const LEAST_INTERVAL: Nanos = MILLISECOND;
+/// Sites are not sampled during a trial, so one level's laps are followed by this many times their
+/// work without one.
+const SETTLING: Nanos = 8;
 /// What timing one call costs.
 const TIMING_COST: Nanos = 60;
 
@@ -72,7 +75,8 @@ impl Grain {
         if trial.admit(key, cost, limit) {
             return true;
         }
-        let interval = LEAST_INTERVAL.max(THRIFT * TIMING_COST * trial.calls());
+        let least = LEAST_INTERVAL.max(SETTLING * trial.incumbent_work());
+        let interval = least.max(THRIFT * TIMING_COST * trial.calls());
         for (level, loss) in trial.losses() {
             let longest = WAIT_GROWTH * self.waits[level].max(interval);
             self.waits[level] = loss.saturating_mul(THRIFT).min(longest);

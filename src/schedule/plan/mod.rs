@@ -4,13 +4,17 @@
 mod crowding;
 mod grain;
 mod sites;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::memory::OutOfMemory;
+use crate::sys::thread::Usage;
 use crowding::Crowding;
 use grain::{Grain, TRIVIAL};
 use sites::Sites;
+use std::ops::Range;
 
 /// Moving a claim to a far core costs about half of this.
 const BITE: Nanos = MICROSECOND;
@@ -22,12 +26,15 @@ const PATIENCE: (Nanos, Nanos) = (50 * MICROSECOND, MILLISECOND);
 
 /// What a call of unknown cost adds to the clock of work, so that this never stops.
 const UNKNOWN_COST: Nanos = 10 * MICROSECOND;
+/// A call whose items sleep takes at least this long, and asking costs about a hundredth of it.
+const WORTH_PROBING: Nanos = 200 * MICROSECOND;
 
 #[repr(C)]
 pub struct Planner {
     sites: Sites,
     grain: Grain,
     crowding: Crowding,
+    processors: usize,
     /// The cost of the calls so far: a clock that is free to read, and stands still in idle times.
     work: Nanos,
 }
@@ -35,21 +42,39 @@ pub struct Planner {
 pub struct Plan {
     /// How many threads to invite, with the caller.
     pub width: usize,
-    pub timed: bool,
+    /// Whether to find out if the items sleep, in which case more threads than processors pay.
+    pub probes_sleep: bool,
     /// The call's cost on one thread, if known.
     cost: Option<Nanos>,
+    blocks: bool,
     site: u64,
-    purpose: Purpose,
+    timing: Option<Timing>,
 }
 
 /// Why a call is timed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
+enum Timing {
     Sample,
     Trial,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    /// The time that all threads worked, if the call was shared and is a sample.
+    pub busy: Option<Nanos>,
+    /// How many threads took part in the end, if a watcher had to bring more.
+    pub rescued_by: Option<usize>,
+}
+
 impl Plan {
+    pub fn is_timed(&self) -> bool {
+        self.timing.is_some()
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.timing == Some(Timing::Sample)
+    }
+
     /// How many of `items` are worth a claim of their own.
     #[inline]
     pub fn bite(&self, items: usize) -> usize {
@@ -64,16 +89,18 @@ impl Plan {
 
     #[inline]
     pub fn patience(&self) -> Nanos {
-        (self.cost.unwrap_or(0) / 4).clamp(PATIENCE.0, PATIENCE.1)
+        // With more threads than processors, a spinning caller holds up those that it waits for.
+        if self.blocks { 0 } else { (self.cost.unwrap_or(0) / 4).clamp(PATIENCE.0, PATIENCE.1) }
     }
 }
 
 impl Planner {
-    pub fn new() -> Result<Self, OutOfMemory> {
+    pub fn new(processors: usize) -> Result<Self, OutOfMemory> {
         Ok(Self {
             sites: Sites::new()?,
             grain: Grain::new(),
             crowding: Crowding::default(),
+            processors,
             work: 0,
         })
     }
@@ -87,15 +114,14 @@ impl Planner {
     }
 
     #[inline]
-    pub fn plan(&mut self, key: u64, threads: usize, processors: usize, rivals: u32) -> Plan {
+    pub fn plan(&mut self, key: u64, threads: usize, rivals: u32) -> Plan {
         let site = self.sites.get_or_insert(key);
         self.work += if site.cost() == 0 { UNKNOWN_COST } else { site.cost() };
-        let limit = self.crowding.limit(threads.min(processors), rivals, self.work);
+        let limit = self.crowding.limit(threads.min(self.processors), rivals, self.work);
         let cost = Some(site.cost()).filter(|&cost| cost != 0);
         let blocks = site.take_blocking_call();
         let on_trial = site.cost() >= TRIVIAL
             && site.is_settled()
-            && !blocks
             && limit > 1
             && self.grain.admit(key, site.cost(), limit, self.work);
         let width = match cost {
@@ -104,25 +130,42 @@ impl Planner {
             Some(cost) => grain::width(self.grain.level(), cost, limit),
         };
         // Settled costs stand still during a trial, which measures against them.
-        let timed = on_trial || site.take_sample();
-        let purpose = if on_trial { Purpose::Trial } else { Purpose::Sample };
-        Plan { width, timed, cost, site: key, purpose }
+        let timing = if on_trial {
+            Some(Timing::Trial)
+        } else {
+            (!blocks && site.take_sample()).then_some(Timing::Sample)
+        };
+        let probes_sleep =
+            timing == Some(Timing::Sample) && site.cost() >= WORTH_PROBING && width < threads;
+        Plan { width, probes_sleep, cost, blocks, site: key, timing }
     }
 
-    /// Learns from a timed call. `busy` is how long all threads worked, if it was shared.
+    /// Learns from a timed call, given the clock and, if probed, the thread's usage at its start.
     #[inline(never)]
-    pub fn record(&mut self, plan: &Plan, start: Nanos, busy: Option<Nanos>) {
+    pub fn record(&mut self, plan: &Plan, start: Nanos, outcome: Outcome, usage: Option<Usage>) {
         let end = clock::now().max(start);
-        match plan.purpose {
-            Purpose::Sample => {
-                self.sites.get_or_insert(plan.site).record(busy.unwrap_or(end - start), end)
-            }
-            Purpose::Trial => self.grain.record(start, end),
+        // One sleep may be the caller's wait for a helper.
+        let slept =
+            usage.map(Usage::since).map(|used| used.sleeps >= 2 && used.time < (end - start) / 2);
+        self.learn(plan, start..end, outcome, slept);
+    }
+
+    fn learn(&mut self, plan: &Plan, time: Range<Nanos>, outcome: Outcome, slept: Option<bool>) {
+        if !plan.is_sample() {
+            return self.grain.record(time.start, time.end);
+        }
+        let site = self.sites.get_or_insert(plan.site);
+        site.record(outcome.busy.unwrap_or(time.end - time.start), time.end);
+        if let Some(slept) = slept.filter(|_| outcome.rescued_by.is_none()) {
+            site.note_blocking(slept);
         }
     }
 
-    /// A watcher had to bring threads: more than there are processors, if `blocked`.
-    pub fn note_rescue(&mut self, key: u64, blocked: bool) {
-        self.sites.get_or_insert(key).note_rescue(blocked);
+    /// A watcher had to bring a call's threads up to `threads`.
+    #[cold]
+    pub fn note_rescue(&mut self, key: u64, threads: usize) {
+        let site = self.sites.get_or_insert(key);
+        site.note_rescue();
+        site.note_blocking(threads > self.processors);
     }
 }

@@ -67,11 +67,13 @@ impl Site {
         due
     }
 
+    /// Whether this call gets all threads. Such a call is never a sample, and the next other is.
     #[inline(always)]
     pub fn take_blocking_call(&mut self) -> bool {
         let blocking = self.blocks();
         if blocking {
             self.blocking_calls -= 1;
+            self.unsettle();
         }
         blocking
     }
@@ -93,15 +95,21 @@ impl Site {
         self.calls_until_sample = if self.is_settled() { interval } else { 0 };
     }
 
-    /// A watcher had to bring threads: more than there are processors, if `blocked`.
-    #[cold]
-    pub fn note_rescue(&mut self, blocked: bool) {
+    /// A watcher met this call twice.
+    pub fn note_rescue(&mut self) {
         self.cost = self.cost.max(RESCUED_COST as u32);
+        self.unsettle();
+    }
+
+    /// Whether the items blocked, in a call that had no more threads than processors.
+    pub fn note_blocking(&mut self, blocked: bool) {
+        self.blocking_grant =
+            if blocked { (self.blocking_grant * 4).clamp(1, MOST_BLOCKING_CALLS) } else { 0 };
+        self.blocking_calls = self.blocking_grant;
+    }
+
+    fn unsettle(&mut self) {
         (self.trust, self.calls_until_sample) = (Trust::Fresh, 0);
-        if blocked {
-            self.blocking_grant = (self.blocking_grant * 4).clamp(1, MOST_BLOCKING_CALLS);
-            self.blocking_calls = self.blocking_grant;
-        }
     }
 }
 

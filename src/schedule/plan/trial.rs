@@ -87,6 +87,10 @@ impl Trial {
         self.calls
     }
 
+    pub fn incumbent_work(&self) -> Nanos {
+        self.results[self.incumbent].map_or(0, |result| result.work)
+    }
+
     /// Counts a call that is about to run at `level()`. False if the trial is over instead.
     pub fn admit(&mut self, key: u64, cost: Nanos, limit: usize) -> bool {
         let came_round = key == self.first_site || self.calls - self.first_call >= MOST_LAP_CALLS;

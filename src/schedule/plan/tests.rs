@@ -1,0 +1,126 @@
+//! The planner's decisions, on a made-up clock and a made-up machine.
+
+use super::{Outcome, Planner};
+use crate::sys::clock::{MICROSECOND, MILLISECOND, Nanos};
+
+const THREADS: usize = 8;
+
+struct Machine {
+    planner: Planner,
+    now: Nanos,
+    /// What sharing adds to a call, and to the gap after it, where no timing of the call sees it.
+    handover: Nanos,
+    aftermath: Nanos,
+    items_sleep: bool,
+}
+
+impl Machine {
+    fn new(processors: usize, handover: Nanos, aftermath: Nanos) -> Self {
+        let planner = Planner::new(processors).unwrap();
+        Self { planner, now: MILLISECOND, handover, aftermath, items_sleep: false }
+    }
+
+    /// Returns the call's width.
+    fn call(&mut self, site: u64, cost: Nanos) -> usize {
+        let key = site.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let start = self.now;
+        if self.planner.take_trivial(key) {
+            self.now += cost;
+            return 1;
+        }
+        let plan = self.planner.plan(key, THREADS, 0);
+        let is_shared = plan.width > 1;
+        self.now += cost / plan.width as Nanos + self.handover * Nanos::from(is_shared);
+        if plan.is_timed() {
+            let outcome = Outcome { busy: is_shared.then_some(cost), rescued_by: None };
+            let slept = plan.probes_sleep.then_some(self.items_sleep);
+            self.planner.learn(&plan, start..self.now, outcome, slept);
+        }
+        self.now += self.aftermath * Nanos::from(is_shared);
+        plan.width
+    }
+
+    /// Runs a network for a while, then returns its mean time over the least that it could take.
+    fn regret(&mut self, costs: &[Nanos]) -> f64 {
+        let mut run = |inferences| {
+            let start = self.now;
+            for _ in 0..inferences {
+                (1..).zip(costs).for_each(|(site, &cost)| _ = self.call(site, cost));
+            }
+            (self.now - start) as f64 / f64::from(inferences)
+        };
+        run(2000);
+        let mean = run(2000);
+        let best = |&cost: &Nanos| cost.min(cost / 2 + self.handover + self.aftermath);
+        mean / costs.iter().map(best).sum::<Nanos>() as f64
+    }
+}
+
+const NETWORK: [Nanos; 9] = [300, 1500, 1500, 3000, 3000, 6000, 12_000, 24_000, 48_000];
+
+#[test]
+fn an_unknown_call_is_shared_and_then_sized_by_its_cost() {
+    let mut machine = Machine::new(4, 200, 0);
+    for (site, cost, width) in [(1, 100, 1), (2, 6500, 3), (3, MILLISECOND, 4)] {
+        assert_eq!(machine.call(site, cost), 4);
+        assert_eq!(machine.call(site, cost), width);
+    }
+}
+
+#[test]
+fn a_site_that_turns_heavy_is_shared_within_one_sampling_interval() {
+    let mut machine = Machine::new(2, 200, 0);
+    (0..500).for_each(|_| _ = machine.call(1, 100));
+    let serial_runs = (0..1000).take_while(|_| machine.call(1, MILLISECOND) == 1).count();
+    assert!((1..=130).contains(&serial_runs), "{serial_runs}");
+}
+
+#[test]
+fn one_slow_sample_changes_nothing() {
+    let mut machine = Machine::new(2, 200, 0);
+    machine.call(1, 100);
+    machine.call(1, MILLISECOND);
+    assert_eq!(machine.call(1, 100), 1);
+}
+
+#[test]
+fn the_grain_follows_the_cost_of_sharing_as_it_drifts() {
+    let mut machine = Machine::new(2, 0, 0);
+    for (handover, aftermath) in [(200, 0), (1000, 8000), (200, 0), (30_000, 0), (2000, 0)] {
+        (machine.handover, machine.aftermath) = (handover, aftermath);
+        machine.regret(&NETWORK);
+        let regret = machine.regret(&NETWORK);
+        assert!(regret < 1.02, "{regret} with {handover} and {aftermath}");
+    }
+}
+
+#[test]
+fn items_that_sleep_get_every_thread_until_they_stop() {
+    let mut machine = Machine::new(2, 200, 0);
+    let mut wide_calls = |items_sleep| {
+        machine.items_sleep = items_sleep;
+        (0..2000).filter(|_| machine.call(1, 500 * MICROSECOND) == THREADS).count()
+    };
+    assert_eq!(wide_calls(false), 0);
+    assert!(wide_calls(true) > 1800);
+    assert!(wide_calls(false) <= 1024);
+    assert_eq!(wide_calls(false), 0);
+}
+
+#[test]
+fn a_rescued_site_is_shared_next_time() {
+    let mut machine = Machine::new(2, 200, 0);
+    for (threads, width) in [(2, 2), (4, THREADS)] {
+        (0..10).for_each(|_| _ = machine.call(1, 100));
+        machine.planner.note_rescue(0x9e37_79b9_7f4a_7c15, threads);
+        assert_eq!(machine.call(1, 100), width);
+    }
+}
+
+#[test]
+fn a_large_network_is_remembered() {
+    let mut machine = Machine::new(2, 200, 0);
+    let mut shared = || (1..=500).filter(|&site| machine.call(site, 100) > 1).count();
+    assert_eq!(shared(), 500);
+    assert!(shared() < 50);
+}
