@@ -3,6 +3,7 @@
 //! The scheduler sees only numbered items. `README.md` in this folder argues why it is correct.
 
 mod board;
+mod courtesy;
 mod frame;
 mod job;
 mod lead;

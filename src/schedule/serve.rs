@@ -1,20 +1,18 @@
 //! A helper's life: take offers, spin for the next, keep watch, rest.
 
 use super::board::Board;
+use super::courtesy::Courtesy;
 use super::job::Job;
 use super::spin::{self, IdleLimit};
 use super::team::{Rest, Seen, Team};
 use super::watch::Watch;
 use crate::sys::clock::{self, MICROSECOND, Nanos};
-use crate::sys::sync::yield_now;
 
 /// How often a busy helper yields: well inside a time slice, so that a helper seldom loses its processor in the middle of an item.
 /// Yielding to nobody takes about a thousandth of this.
 const WORKING_YIELDS: Nanos = 500 * MICROSECOND;
 /// How long a spinning helper can hold up a thread that has work, such as another pool's.
 const IDLE_YIELDS: Nanos = 5 * MICROSECOND;
-/// A thread that runs for this long is a rival for the processor, and not the system's housekeeping.
-const RIVAL_RUN: Nanos = 500 * MICROSECOND;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tenure {
@@ -26,7 +24,7 @@ pub enum Tenure {
 
 /// Serves at a seat that this thread has taken, until it is no longer needed there.
 pub fn serve(team: &Team, seat: usize, tenure: Tenure) {
-    let mut helper = Helper::new(team, seat);
+    let mut helper = Helper::new(team, seat, tenure);
     let mut watch = Watch::new(team, seat, tenure);
     let mut roused = true;
     while !team.is_disbanded() {
@@ -54,18 +52,18 @@ struct Helper<'a> {
     seen: Seen,
     limit: IdleLimit,
     idle_since: Option<Nanos>,
-    last_yield: Nanos,
+    courtesy: Courtesy,
 }
 
 impl<'a> Helper<'a> {
-    fn new(team: &'a Team, seat: usize) -> Self {
+    fn new(team: &'a Team, seat: usize, tenure: Tenure) -> Self {
         Self {
             team,
             seat,
             seen: Seen::default(),
             limit: IdleLimit::new(),
             idle_since: None,
-            last_yield: 0,
+            courtesy: Courtesy::new(tenure),
         }
     }
 
@@ -100,7 +98,7 @@ impl<'a> Helper<'a> {
                 return false;
             }
             // Wrapping: a clock that went back ends the spin.
-            if self.last_yield.wrapping_sub(start) >= self.limit.get() {
+            if self.courtesy.last_yield().wrapping_sub(start) >= self.limit.get() {
                 self.idle_since = idle_since;
                 return false;
             }
@@ -108,20 +106,9 @@ impl<'a> Helper<'a> {
         self.has_news()
     }
 
-    /// Offers the processor to other threads, if it last did so `interval` ago: here between jobs,
-    /// no call waits for this one. True if a rival took it and kept it.
+    #[inline]
     fn give_way(&mut self, interval: Nanos) -> bool {
-        let start = clock::now();
-        if start.wrapping_sub(self.last_yield) < interval {
-            return false;
-        }
-        yield_now();
-        self.last_yield = clock::now();
-        let has_rival = self.last_yield.saturating_sub(start) >= RIVAL_RUN;
-        if has_rival {
-            self.team.report_rival();
-        }
-        has_rival
+        self.courtesy.give_way(self.team, interval)
     }
 
     #[inline]
@@ -147,11 +134,11 @@ mod tests {
     #[test]
     fn a_helper_does_not_spin_while_the_team_rests() {
         let team = Team::new(PoolId(1), 2, 2).unwrap();
-        let mut helper = Helper::new(&team, 1);
+        let mut helper = Helper::new(&team, 1, Tenure::Owned);
         team.rest();
         // A spin of any length yields.
-        assert!(!helper.await_offer() && helper.last_yield == 0);
+        assert!(!helper.await_offer() && helper.courtesy.last_yield() == 0);
         team.end_rest();
-        assert!(!helper.await_offer() && helper.last_yield != 0);
+        assert!(!helper.await_offer() && helper.courtesy.last_yield() != 0);
     }
 }

@@ -1,5 +1,6 @@
 //! How many processors there are, and which of them a thread may use.
 
+use super::clock;
 use super::sync::{AtomicUsize, Relaxed};
 use std::mem;
 use std::num::NonZero;
@@ -27,6 +28,20 @@ pub fn recently_available(mask: &Affinity) -> usize {
 pub fn online() -> usize {
     // SAFETY: `sysconf` has no preconditions.
     unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.max(1) as usize
+}
+
+/// Moves this thread to another of its processors, if it has one. Its mask ends as it was.
+pub fn move_elsewhere() {
+    // SAFETY: `sched_getcpu` has no preconditions.
+    let here = usize::try_from(unsafe { libc::sched_getcpu() });
+    let (Some(mask), Ok(here)) = (Affinity::of_this_thread(), here) else { return };
+    let (mut others, per_set) = (mask, 8 * size_of::<libc::cpu_set_t>());
+    // SAFETY: the bit is within the set.
+    unsafe { libc::CPU_CLR(here % per_set, &mut others.0[here / per_set]) };
+    others.apply_to_this_thread();
+    // The move itself picks any processor; waking up picks an idle one.
+    clock::sleep(1);
+    mask.apply_to_this_thread();
 }
 
 /// A thread's affinity mask, with room for Linux's limit of 8,192 processors.
