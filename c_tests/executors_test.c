@@ -59,10 +59,15 @@ OWN_CASE(threads_are_borrowed_on_demand_and_given_back) {
   host_destroy(host);
 }
 
+static void expect_callers_id(void* unused, size_t thread, size_t item) {
+  CHECK_THAT(thread == 0 && unused == NULL, "item %zu ran on the caller under another id", item);
+}
+
 OWN_CASE(a_host_may_run_tasks_at_once) {
   struct host* host = host_create(3, HOST_INLINE);
   const pthreadpool_t pool = host_pool(host, 4);
   run_calls(pool);
+  pthreadpool_parallelize_1d_with_thread(pool, expect_callers_id, NULL, 1000, 0);
   CHECK(host_scheduled(host) != 0);
   pthreadpool_destroy(pool);
   host_destroy(host);

@@ -135,8 +135,25 @@ static void dawdle(void* context, size_t start, size_t size) {
 OWN_CASE(no_more_threads_wake_than_there_are_processors) {
   const cpu_set_t all = affinity();
   const pthreadpool_t pool = pthreadpool_create((size_t)CPU_COUNT(&all) + 20);
-  for (int i = 0; i < 20; i++)
-    pthreadpool_parallelize_1d_tile_1d_dynamic(pool, dawdle, NULL, 500, 1, 0);
+  /* Each call is new to the pool, so it gets every processor, and is not yet known to sleep. */
+  for (size_t items = 500; items < 520; items++) {
+    pthreadpool_parallelize_1d_tile_1d_dynamic(pool, dawdle, NULL, items, 1, 0);
+  }
   CHECK(count_workers().workers < (size_t)CPU_COUNT(&all));
+  pthreadpool_destroy(pool);
+}
+
+static void stall_below_count(void* pool, size_t thread, size_t item) {
+  CHECK_THAT(thread < pthreadpool_get_threads_count(pool), "id %zu in item %zu", thread, item);
+  sleep_seconds(0.02);
+}
+
+OWN_CASE(threads_brought_for_blocked_items_stay_below_a_reduced_count) {
+  const pthreadpool_t pool = pthreadpool_create(8);
+  meet(pool, 0, NULL, NULL);
+  for (size_t threads = 2; threads < 6; threads++) {
+    pthreadpool_set_threads_count(pool, threads);
+    pthreadpool_parallelize_1d_with_thread(pool, stall_below_count, pool, 4 * threads, 0);
+  }
   pthreadpool_destroy(pool);
 }
