@@ -23,7 +23,8 @@ void register_case(const char* name, void (*run)(void), bool upstream_keeps_it);
 #define COMMON_CASE(name) DEFINE_CASE(name, true)
 #define OWN_CASE(name) DEFINE_CASE(name, false)
 
-bool is_upstream(void);
+/* Without one, no dynamic call is shared. */
+bool has_second_processor(void);
 
 /* The pools that a promise is checked on. */
 struct fixture {

@@ -84,9 +84,11 @@ class ThreadExecutor : public PthreadpoolExecutor {
   ~ThreadExecutor() override {
     for (std::thread& thread : threads_) thread.join();
   }
+  bool throws = false;
   int NumThreads() override { return 2; }
   void Schedule(void* context, TaskFunction task) override {
     const std::lock_guard<std::mutex> hold(lock_);
+    if (throws) throw std::runtime_error("from the host");
     threads_.emplace_back(task, context);
   }
 
@@ -167,6 +169,35 @@ COMMON_CASE(an_executor_class_lends_its_threads) {
   CHECK(pthreadpool_get_threads_count(pool) == 3);
   meet(pool, 0, nullptr, nullptr);
   pthreadpool_destroy(pool);
+}
+
+OWN_CASE(an_executor_that_threw_is_asked_again) {
+  ThreadExecutor executor;
+  const pthreadpool_t pool = pthreadpool_create_v2(&executor, executor.GetContext(), 2);
+  executor.throws = true;
+  ExpectThrow([&] { meet(pool, 0, nullptr, nullptr); });
+  executor.throws = false;
+  meet(pool, 0, nullptr, nullptr);
+  pthreadpool_destroy(pool);
+}
+
+// A helper's first claim is more rows than it could run within the time limit.
+OWN_CASE(an_exception_skips_the_rest_of_a_helpers_claim) {
+  const std::thread::id caller = std::this_thread::get_id();
+  for (const size_t rows : {size_t{1} << 30, SIZE_MAX}) {
+    const pthreadpool_t pool = pthreadpool_create(2);
+    size_t helped = 0;
+    const auto task = [&](size_t, size_t, size_t) {
+      if (std::this_thread::get_id() == caller) {
+        await_count(&helped, has_second_processor());
+        throw std::runtime_error("from a task");
+      }
+      increment(&helped);
+      sleep_seconds(1e-3);
+    };
+    ExpectThrow([&] { pthreadpool_parallelize_2d_tile_1d_dynamic(pool, task, rows, 4, 4); });
+    pthreadpool_destroy(pool);
+  }
 }
 
 OWN_CASE(an_exception_reaches_the_caller_after_the_helpers_have_left) {

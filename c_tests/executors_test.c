@@ -82,6 +82,24 @@ OWN_CASE(a_host_may_run_tasks_after_destroy_and_its_queue_does_not_grow) {
   host_destroy(host);
 }
 
+static void schedule_first_inline(void* host, void* context, void (*task)(void*)) {
+  static size_t tasks;
+  if (increment(&tasks) == 1) {
+    task(context);
+  } else {
+    host_schedule(host, context, task);
+  }
+}
+
+OWN_CASE(a_task_that_ran_at_once_is_queued_again) {
+  struct host* host = host_create(1, HOST_THREADS);
+  struct pthreadpool_executor executor = {host_executor().num_threads, schedule_first_inline};
+  const pthreadpool_t pool = pthreadpool_create_v2(&executor, host, 2);
+  meet(pool, 0, NULL, NULL);
+  pthreadpool_destroy(pool);
+  host_destroy(host);
+}
+
 static void use_pool_of(void* host) {
   const pthreadpool_t pool = host_pool(host, 2);
   run_calls(pool);

@@ -28,6 +28,13 @@ void on_each_pool(size_t least_threads, void (*check)(const struct fixture*)) {
   }
 }
 
+bool has_second_processor(void) {
+  const pthreadpool_t pool = pthreadpool_create(0);
+  const size_t processors = pthreadpool_get_threads_count(pool);
+  pthreadpool_destroy(pool);
+  return processors > 1;
+}
+
 struct meeting {
   size_t threads, arrived;
   void (*each)(void*, size_t);

@@ -127,17 +127,20 @@ static void check_extents(const struct fixture* fixture) {
 
 COMMON_CASE(every_item_runs_once_in_the_right_tile) { on_each_pool(0, check_extents); }
 
+static const struct shape* shape_to_share;
+
 static void check_sharing(const struct fixture* fixture) {
-  FOR_EACH_SHAPE (shape) {
-    /* A dynamic call is shared the first time, if there is a processor to share it with. */
-    cpu_set_t allowed;
-    CHECK(sched_getaffinity(0, sizeof allowed, &allowed) == 0);
-    struct call call = call_of(shape, &RAGGED);
-    check_call(fixture, &call, 1, !shape->is_dynamic || CPU_COUNT(&allowed) > 1);
-  }
+  struct call call = call_of(shape_to_share, &RAGGED);
+  check_call(fixture, &call, 1, !shape_to_share->is_dynamic || has_second_processor());
 }
 
-COMMON_CASE(helpers_take_part_in_every_loop_function) { on_each_pool(2, check_sharing); }
+/* On new pools, because only its first dynamic call is sure to be shared by a pool. */
+COMMON_CASE(helpers_take_part_in_every_loop_function) {
+  FOR_EACH_SHAPE (shape) {
+    shape_to_share = shape;
+    on_each_pool(2, check_sharing);
+  }
+}
 
 static void check_empty(const struct fixture* fixture) {
   FOR_EACH_SHAPE (shape) {

@@ -15,14 +15,11 @@ static struct test_case {
   bool upstream_keeps_it;
 } cases[128];
 static size_t case_count;
-static bool upstream;
 
 void register_case(const char* name, void (*run)(void), bool upstream_keeps_it) {
   CHECK(case_count < COUNT_OF(cases));
   cases[case_count++] = (struct test_case){name, run, upstream_keeps_it};
 }
-
-bool is_upstream(void) { return upstream; }
 
 int in_child(void (*action)(void*), void* argument, char* errors, size_t capacity) {
   int ends[2], status;
@@ -48,7 +45,7 @@ static void run_case(void* test_case) { ((struct test_case*)test_case)->run(); }
 int main(int argc, char** argv) {
   CHECK_THAT(argc == 2 || argc == 3, "usage: %s ours|upstream [FILTER]", argv[0]);
   expect_pool(argv[1]);
-  upstream = strcmp(argv[1], "upstream") == 0;
+  const bool upstream = strcmp(argv[1], "upstream") == 0;
   int passed = 0, failed = 0;
   for (struct test_case* next = cases; next != cases + case_count; next++) {
     if ((upstream && !next->upstream_keeps_it) || (argc == 3 && !strstr(next->name, argv[2])))

@@ -86,3 +86,17 @@ static void check_after_pauses(const struct fixture* fixture) {
 }
 
 COMMON_CASE(progress_holds_after_a_pause) { on_each_pool(2, check_after_pauses); }
+
+static void nap_until_all_have(void* ids_seen, size_t thread, size_t item) {
+  const unsigned seen = __atomic_or_fetch((unsigned*)ids_seen, 1u << thread, __ATOMIC_RELAXED);
+  if (seen == 0xff) return;
+  sleep_seconds(item % 2 ? 20e-6 : 50e-6);
+}
+
+COMMON_CASE(items_that_block_briefly_bring_every_thread) {
+  const pthreadpool_t pool = pthreadpool_create(8);
+  unsigned ids_seen = 0;
+  pthreadpool_parallelize_1d_with_thread(pool, nap_until_all_have, &ids_seen, 20000, 0);
+  CHECK(ids_seen == 0xff);
+  pthreadpool_destroy(pool);
+}

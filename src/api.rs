@@ -146,22 +146,18 @@ impl Pool {
         let code = ptr::from_ref(panic::Location::caller()).addr();
         let identity = [code, any::type_name_of_val(&task).as_ptr().addr()];
         let (panicked, first_panic) = (AtomicBool::new(false), Mutex::new(None));
-        pool::run::<N, TILED, DYNAMIC>(
-            Some(&self.core),
-            grid,
-            identity,
-            self.flags,
-            |thread, tile| {
-                // Relaxed: it only saves work; the lock guards the payload.
-                if !panicked.load(Relaxed)
-                    && let Err(payload) =
-                        panic::catch_unwind(AssertUnwindSafe(|| task(thread, tile)))
-                {
-                    panicked.store(true, Relaxed);
-                    first_panic.lock().get_or_insert(payload);
-                }
-            },
-        );
+        let catching = |thread, tile| {
+            let note_panic = |payload| {
+                panicked.store(true, Relaxed);
+                first_panic.lock().get_or_insert(payload);
+            };
+            // Relaxed: it only saves work; the lock guards the payload.
+            !panicked.load(Relaxed)
+                && panic::catch_unwind(AssertUnwindSafe(|| task(thread, tile)))
+                    .map_err(note_panic)
+                    .is_ok()
+        };
+        pool::run::<N, TILED, DYNAMIC>(Some(&self.core), grid, identity, self.flags, catching);
         // Relaxed: the end of the loop orders it.
         if panicked.load(Relaxed)
             && let Some(payload) = first_panic.lock().take()

@@ -112,9 +112,14 @@ fn a_panic_on_any_thread_reaches_the_caller_and_the_pool_goes_on() {
                 panic_message(|| meet(&pool, |thread| assert!(thread != culprit, "from {thread}")));
             assert_eq!(message, format!("from {culprit}"));
         }
-        let started = AtomicUsize::new(0);
-        panic_message(|| pool.for_each([10_000], |_| panic!("{}", started.fetch_add(1, Relaxed))));
-        assert!(started.into_inner() <= pool.threads());
+        // The rest are skipped, not walked through.
+        for items in [10_000, 1 << 30, usize::MAX] {
+            let started = AtomicUsize::new(0);
+            let fail = || panic!("{}", started.fetch_add(1, Relaxed));
+            panic_message(|| pool.for_each([items], |_| fail()));
+            panic_message(|| pool.for_each_dynamic([items, 1, 1], [1; 3], |_, _| fail()));
+            assert!(started.into_inner() <= 2 * pool.threads());
+        }
         assert_eq!(meet_count(&pool), pool.threads());
     }
 }

@@ -66,7 +66,10 @@ pub unsafe fn dispatch<const N: usize, const TILED: usize, const DYNAMIC: bool, 
             != 0,
     };
     let context = Context(context);
-    let task = move |thread, tile| call(function, context.get(), thread, tile);
+    let task = move |thread, tile| {
+        call(function, context.get(), thread, tile);
+        true
+    };
     // SAFETY: promised by our caller.
     let pool = unsafe { core(pool) };
     without_unwinding(|| pool::run::<N, TILED, DYNAMIC>(pool, grid, identity, flags, task));

@@ -121,34 +121,38 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
         }
     }
 
-    /// Visits `items`, with each run of neighbouring tiles merged into one.
+    /// Visits `items`, with each run of neighbouring tiles merged into one. Stops, and returns
+    /// false, if `visit` does.
     ///
     /// The last dimension is first cut into `bands`, at most one for each of its tiles, and items
     /// are numbered band by band. So with one band for each thread, threads divide the last
     /// dimension among them, and with a single band, the first.
     #[inline(always)]
-    pub fn walk_merged(&self, items: Range<usize>, bands: usize, mut visit: impl FnMut(Tile<N>)) {
+    pub fn walk_merged(
+        &self, items: Range<usize>, bands: usize, mut visit: impl FnMut(Tile<N>) -> bool,
+    ) -> bool {
         let along = if self.merges_rows() { N.saturating_sub(2) } else { N - 1 };
         let (mut counts, step) = (self.counts(), self.tile(N - 1));
         let (columns, rows) = (counts[N - 1], counts[..N - 1].iter().product::<usize>());
         let bands = if TILED >= 2 { bands.min(columns) } else { 1 };
         let mut next = items.start;
-        let first_band = if bands == 1 { 0 } else { part_holding(columns, bands, next / rows) };
-        for band in first_band.. {
-            let band = if bands == 1 { 0..columns } else { even_part(columns, bands, band) };
+        let mut index = if bands == 1 { 0 } else { part_holding(columns, bands, next / rows) };
+        loop {
+            let band = if bands == 1 { 0..columns } else { even_part(columns, bands, index) };
             let (offset, end) = (band.start * step, items.end.min(band.end * rows));
             let mut part = *self;
             part.ranges[N - 1] = band.len().saturating_mul(step).min(self.ranges[N - 1] - offset);
             counts[N - 1] = band.len();
             let start = part.locate(next - band.start * rows, counts);
             let left_in_row = counts[along] - (next - band.start * rows) % counts[along];
-            part.merge(along, start, end - next, [left_in_row, counts[along]], |mut tile| {
-                tile.start[N - 1] += offset;
-                visit(tile);
-            });
-            next = end;
-            if next == items.end {
-                return;
+            let goes_on =
+                part.merge(along, start, end - next, [left_in_row, counts[along]], |mut tile| {
+                    tile.start[N - 1] += offset;
+                    visit(tile)
+                });
+            (next, index) = (end, index + 1);
+            if !goes_on || next == items.end {
+                return goes_on;
             }
         }
     }
@@ -184,17 +188,20 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
     #[inline(always)]
     fn merge(
         &self, along: usize, mut start: [usize; N], mut left: usize,
-        [mut left_in_row, per_row]: [usize; 2], mut visit: impl FnMut(Tile<N>),
-    ) {
+        [mut left_in_row, per_row]: [usize; 2], mut visit: impl FnMut(Tile<N>) -> bool,
+    ) -> bool {
         while left != 0 {
             let run = left.min(left_in_row);
             let mut size = self.sizes_at(start);
             size[along] =
                 run.saturating_mul(self.tile(along)).min(self.ranges[along] - start[along]);
-            visit(Tile { start, size });
+            if !visit(Tile { start, size }) {
+                return false;
+            }
             (left, left_in_row) = (left - run, per_row);
             self.carry(&mut start, along);
         }
+        true
     }
 
     #[inline(always)]

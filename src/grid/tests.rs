@@ -68,9 +68,13 @@ fn check<const N: usize, const T: usize>() {
                 plain.len() < piece.end
             });
             grid.walk_merged(piece.clone(), bands, |tile| {
-                banded.extend(unmerge::<N, T>(tile, ranges, tiles))
+                banded.extend(unmerge::<N, T>(tile, ranges, tiles));
+                true
             });
-            grid.walk_merged(piece, 1, |tile| merged.extend(unmerge::<N, T>(tile, ranges, tiles)));
+            grid.walk_merged(piece, 1, |tile| {
+                merged.extend(unmerge::<N, T>(tile, ranges, tiles));
+                true
+            });
         }
         grid.merged().walk(0, |tile| {
             whole.extend(unmerge::<N, T>(tile, ranges, tiles));
@@ -105,7 +109,10 @@ properties! {
 fn a_run_of_tiles_is_one_visit() {
     let mut visits = Vec::new();
     let grid = Grid::new([10, 3], [4, 8]).unwrap().unwrap();
-    grid.walk_merged(1..3, 1, |tile| visits.push(tile));
+    grid.walk_merged(1..3, 1, |tile| {
+        visits.push(tile);
+        true
+    });
     assert_eq!(visits, [Tile { start: [4, 0], size: [6, 3] }]);
 }
 
@@ -113,7 +120,10 @@ fn a_run_of_tiles_is_one_visit() {
 fn two_bands_divide_the_last_dimension() {
     let mut visits = Vec::new();
     let grid = Grid::new([8, 40], [4, 10]).unwrap().unwrap();
-    grid.walk_merged(4..8, grid.bands(2), |tile| visits.push((tile.start, tile.size)));
+    grid.walk_merged(4..8, grid.bands(2), |tile| {
+        visits.push((tile.start, tile.size));
+        true
+    });
     assert_eq!(visits, [([0, 20], [4, 20]), ([4, 20], [4, 20])]);
     assert_eq!(Grid::new([4096, 12], [16, 6]).unwrap().unwrap().bands(8), 1);
 }

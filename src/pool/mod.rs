@@ -82,7 +82,8 @@ impl Core {
     /// Waits for a call in progress, then ends the threads.
     ///
     /// # Safety
-    /// `core` came from the box that `create` returned, and no call on it starts after this.
+    /// `core` came from the box that `create` returned. No call on it starts after this, or is
+    /// still waiting for its turn.
     pub unsafe fn destroy(core: *mut Self) {
         // SAFETY: the pool is still alive.
         let pool = unsafe { &*core };
@@ -140,25 +141,41 @@ impl Core {
 
     /// Runs a call of more than one item. `nested_as` is the id that this thread holds already.
     #[inline(always)]
-    fn call(&self, call: Call, nested_as: Option<usize>) {
+    fn call(
+        &self, work: &dyn Work, site: u64, dynamic: bool, rests: bool, nested_as: Option<usize>,
+    ) {
         if nested_as.is_some() || self.threads() == 1 {
-            call.work.run_all(nested_as.unwrap_or(0));
+            self.rest_if(rests);
+            work.run_all(nested_as.unwrap_or(0));
         } else {
-            self.call_in_turn(call.work, call.site, call.dynamic);
+            self.call_in_turn(work, site, dynamic, rests);
         }
     }
 
     #[inline(never)]
-    fn call_in_turn(&self, work: &dyn Work, site: u64, dynamic: bool) {
+    fn call_in_turn(&self, work: &dyn Work, site: u64, dynamic: bool, rests: bool) {
         self.with_crew(|crew| match (crew, self.threads()) {
-            (Some(crew), threads @ 2..) => crew.run(Call { work, site, dynamic }, threads),
+            (Some(crew), threads @ 2..) => {
+                crew.run(Call { work, site, dynamic }, threads);
+                if rests {
+                    crew.rest();
+                }
+            }
             _ => work.run_all(0),
         });
     }
 
-    #[inline(never)]
-    fn rest_if_idle(&self) {
-        self.crew.try_with(|crew| crew.iter().for_each(Crew::rest));
+    /// For a call that takes no turn. While another has it, the helpers are wanted.
+    #[inline(always)]
+    fn rest_if(&self, wanted: bool) {
+        #[inline(never)]
+        fn rest(core: &Core) {
+            core.crew.try_with(|crew| crew.iter().for_each(Crew::rest));
+        }
+
+        if wanted {
+            rest(self);
+        }
     }
 
     /// `None` inside one of this pool's tasks, where waiting for the call to end would hang.

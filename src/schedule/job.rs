@@ -6,6 +6,7 @@ use super::{Frame, Source, Work, spin};
 use crate::sys::clock::{self, Nanos};
 use crate::sys::float::{Adopted, Mode};
 use crate::sys::sync::{SeqCst, fence};
+use crate::sys::thread::ThreadId;
 
 /// How many sleepers one thread wakes. A wake-up takes about ten times as long to arrive as to
 /// send, so a wide and shallow tree is the quickest.
@@ -31,6 +32,7 @@ pub struct Job<'a> {
     /// Whether each thread reports how long it worked.
     pub timed: bool,
     pub float: Mode,
+    pub caller: ThreadId,
 }
 
 impl Job<'_> {
@@ -74,7 +76,7 @@ impl Job<'_> {
         loop {
             if self.dynamic {
                 while let Some(items) = own.claim_front(self.bite) {
-                    self.work.run_span(seat, items, self.bands);
+                    self.work.run_span(seat, items, self.bands, &team.abandoned);
                 }
             } else if let Some(first) = own.claim_one() {
                 self.work.run_share(seat, first, own);
@@ -99,7 +101,7 @@ impl Job<'_> {
         if count >= 2 * self.bite {
             team.transit.carry(|| victim.steal(count).map(|items| team.share(seat).fill(items)));
         } else if let Some(items) = victim.steal(count) {
-            self.work.run_span(seat, items, self.bands);
+            self.work.run_span(seat, items, self.bands, &team.abandoned);
         }
         true
     }

@@ -3,26 +3,11 @@
 use super::job::Job;
 use super::plan::Outcome;
 use super::team::{Need, Team};
+use super::unwind::guarded;
 use crate::grid::even_part;
 use crate::sys::clock::Nanos;
-use crate::sys::sync::{SeqCst, fence};
-use std::{mem, ptr};
-
-/// Runs `action`, and `on_unwind` if a task throws. The job is on the stack that is being left.
-#[inline(always)]
-fn guarded<R>(on_unwind: impl Fn(), action: impl FnOnce() -> R) -> R {
-    struct Guard<F: Fn()>(F);
-    impl<F: Fn()> Drop for Guard<F> {
-        fn drop(&mut self) {
-            self.0();
-        }
-    }
-
-    let guard = Guard(on_unwind);
-    let result = action();
-    mem::forget(guard);
-    result
-}
+use crate::sys::sync::{Relaxed, SeqCst, fence};
+use std::ptr;
 
 impl Job<'_> {
     /// Returns when every item has run, and no helper can reach the job. The caller spins for at
@@ -90,14 +75,18 @@ impl Job<'_> {
         }
     }
 
-    /// Skips the items that have not started, and waits for those that have.
+    /// Skips the items that have not started, and waits for those that have. The call's stack frame
+    /// is about to go.
     #[cold]
     fn abandon(&self, team: &Team) {
-        team.share(0).steal_all();
+        // Relaxed: it only saves work, and the next job's offers publish its end.
+        team.abandoned.store(true, Relaxed);
+        team.share(0).discard();
         while let Some((seat, _)) = self.find_items(team, 0, true) {
             team.share(seat).steal_all();
         }
         self.see_out(team, 0);
+        team.abandoned.store(false, Relaxed);
     }
 
     /// Returns how long the invited helpers worked.

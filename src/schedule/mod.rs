@@ -12,6 +12,7 @@ mod plan;
 mod serve;
 pub mod spin;
 mod team;
+mod unwind;
 mod watch;
 mod work;
 
@@ -24,7 +25,7 @@ use crate::sys::clock;
 use crate::sys::float::Mode;
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
 use crate::sys::sync::Arc;
-use crate::sys::thread::Usage;
+use crate::sys::thread::{ThreadId, Usage};
 use board::Board;
 use job::Job;
 use oversized::with_lanes;
@@ -165,6 +166,7 @@ impl Scheduler {
             dynamic: false,
             timed: false,
             float: Mode::current(),
+            caller: ThreadId::current(),
         }
     }
 }

@@ -4,9 +4,12 @@
 //! the other parts, so a blocked item still holds up nothing.
 
 use super::team::Share;
+use super::unwind::guarded;
 use super::work::{Room, Work};
+use crate::grid::even_part;
 use crate::sys::memory::{OutOfMemory, try_slice};
-use crate::sys::sync::{AtomicUsize, CachePadded, Relaxed};
+use crate::sys::sync::{AtomicBool, AtomicUsize, CachePadded, Relaxed};
+use std::iter;
 use std::ops::Range;
 
 /// Gives `run` the lanes to run in place of `work`. If memory is out, runs `work` serially.
@@ -28,6 +31,7 @@ struct Oversized<'a> {
     work: &'a dyn Work,
     dynamic: bool,
     parts: Box<[CachePadded<Part>]>,
+    abandoned: AtomicBool,
 }
 
 struct Part {
@@ -39,10 +43,10 @@ impl<'a> Oversized<'a> {
     fn new(work: &'a dyn Work, dynamic: bool, lanes: usize) -> Result<Self, OutOfMemory> {
         let items = work.items();
         let parts = try_slice(lanes, |lane| {
-            let Range { start, end } = crate::grid::even_part(items, lanes, lane);
+            let Range { start, end } = even_part(items, lanes, lane);
             CachePadded::new(Part { next: AtomicUsize::new(start), end })
         })?;
-        Ok(Self { work, dynamic, parts })
+        Ok(Self { work, dynamic, parts, abandoned: AtomicBool::new(false) })
     }
 
     fn claim(&self, part: &Part) -> Option<Range<usize>> {
@@ -54,22 +58,20 @@ impl<'a> Oversized<'a> {
         claimed.ok().map(|first| first..after(first))
     }
 
-    fn run_lane(&self, thread: usize, lane: usize) {
-        /// Makes the other lanes stop if a task unwinds. Otherwise nothing is left to skip.
-        struct SkipRest<'a>(&'a [CachePadded<Part>]);
-        impl Drop for SkipRest<'_> {
-            fn drop(&mut self) {
-                // Relaxed: as in `claim`.
-                self.0.iter().for_each(|part| part.next.store(part.end, Relaxed));
-            }
+    /// False if the lane stopped early, in which case all do.
+    fn run_lane(&self, thread: usize, lane: usize) -> bool {
+        // Relaxed, here and below: the flag only saves work.
+        let abandon = || self.abandoned.store(true, Relaxed);
+        let run = |items| {
+            !self.abandoned.load(Relaxed) && self.work.run_span(thread, items, 1, &self.abandoned)
+        };
+        let mut parts = self.parts[lane..].iter().chain(&self.parts[..lane]);
+        let finished =
+            guarded(abandon, || parts.all(|part| iter::from_fn(|| self.claim(part)).all(run)));
+        if !finished {
+            abandon();
         }
-
-        let _skip_rest = SkipRest(&self.parts);
-        for part in self.parts[lane..].iter().chain(&self.parts[..lane]) {
-            while let Some(items) = self.claim(part) {
-                self.work.run_span(thread, items, 1);
-            }
-        }
+        finished
     }
 }
 
@@ -91,12 +93,13 @@ impl Work for Oversized<'_> {
         self.run_lane(thread, 0);
     }
 
-    fn run_span(&self, thread: usize, lanes: Range<usize>, _bands: usize) {
-        self.run_lane(thread, lanes.start);
+    fn run_span(&self, thread: usize, lanes: Range<usize>, _: usize, _: &AtomicBool) -> bool {
+        self.run_lane(thread, lanes.start)
     }
 
-    fn run_share(&self, thread: usize, first: usize, share: &Share) {
-        self.run_lane(thread, first);
-        share.claim_front(usize::MAX);
+    fn run_share(&self, thread: usize, first: usize, share: &Share) -> bool {
+        let finished = self.run_lane(thread, first);
+        share.discard();
+        finished
     }
 }

@@ -26,6 +26,8 @@ pub struct Watch<'a> {
     /// The job at the last look, and when its shares were last examined.
     job: u64,
     examined: Nanos,
+    /// The clock and the caller's processor time at the last visit to that job.
+    caller_time: Option<(Nanos, Nanos)>,
     /// The last job that had nothing more for this thread.
     finished: u64,
     /// When this seat was last wanted as a watcher.
@@ -34,7 +36,16 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(team: &'a Team, seat: usize, tenure: Tenure) -> Self {
-        Self { team, seat, tenure, job: 0, examined: 0, finished: 0, wanted: None }
+        Self {
+            team,
+            seat,
+            tenure,
+            job: 0,
+            examined: 0,
+            caller_time: None,
+            finished: 0,
+            wanted: None,
+        }
     }
 
     /// Keeps watch for a while, whatever the door shows.
@@ -50,7 +61,7 @@ impl<'a> Watch<'a> {
         let (sight, reach, now) = (self.team.door.look(), self.team.transit.reach(), clock::now());
         let is_new = self.job != sight.number;
         if is_new {
-            (self.job, self.examined) = (sight.number, now);
+            (self.job, self.examined, self.caller_time) = (sight.number, now, None);
             if reach == self.seat {
                 self.wanted = Some(now);
             }
@@ -60,9 +71,10 @@ impl<'a> Watch<'a> {
             // Wrapping: a clock that went back brings help early, and not late.
             if self.seat < reach || now.wrapping_sub(self.examined) >= patience {
                 self.examined = now;
+                let door = &self.team.door;
                 // SAFETY: the job is alive during a visit, and the reference ends with it.
                 let stay = |job: *const ()| self.attend(unsafe { &*job.cast::<Job>() });
-                if self.team.door.visit(sight.number, stay) != Some(false) {
+                if door.visit(sight.number, stay) != Some(false) {
                     self.finished = sight.number;
                 }
             } else if is_new {
@@ -98,13 +110,13 @@ impl<'a> Watch<'a> {
     }
 
     /// As a guest: joins the job, or decides to go on watching. True if it has no more to do there.
-    fn attend(&self, job: &Job) -> bool {
+    fn attend(&mut self, job: &Job) -> bool {
         let (team, seat) = (self.team, self.seat);
         if seat == team.transit.reach() {
             if seat >= job.threads || job.find_items(team, seat, true).is_none() {
                 return true;
             }
-            let stalled = self.find_stall(seat);
+            let stalled = self.find_stall(seat) || self.finds_caller_asleep(job);
             if seat >= team.processors {
                 if !stalled {
                     return false;
@@ -129,6 +141,17 @@ impl<'a> Watch<'a> {
         for seat in self.seat + 1..job.threads.min(reach + 1) {
             self.team.rouse(seat, Need::Work, job.source);
         }
+    }
+
+    /// Whether the caller has mostly slept since the last visit: items that each block for less than
+    /// a tick keep the shares moving.
+    fn finds_caller_asleep(&mut self, job: &Job) -> bool {
+        // SAFETY: the caller is in its call for as long as the job has a guest.
+        let (now, used) = (clock::now(), unsafe { job.caller.processor_time() });
+        // A quarter: sharing its processor with a rival or two is not sleeping.
+        let slept =
+            |(then, used_then)| used.saturating_sub(used_then) < now.saturating_sub(then) / 4;
+        self.caller_time.replace((now, used)).is_some_and(slept)
     }
 
     /// Looks at every share, so that the next look has them all to compare with.

@@ -2,6 +2,7 @@
 
 use super::team::Share;
 use crate::grid::{Grid, Tile};
+use crate::sys::sync::{AtomicBool, Relaxed};
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
@@ -21,14 +22,19 @@ pub trait Work: Sync {
     /// Runs every item, in order.
     fn run_all(&self, thread: usize);
 
-    /// Runs items that this thread has claimed.
-    fn run_span(&self, thread: usize, items: Range<usize>, bands: usize);
+    /// Runs items that this thread has claimed, unless the job is `abandoned` meanwhile. False if
+    /// it stopped early.
+    fn run_span(
+        &self, thread: usize, items: Range<usize>, bands: usize, abandoned: &AtomicBool,
+    ) -> bool;
 
-    /// For non-dynamic work: runs the claimed item `first`, then each next one that it can claim from its own share.
-    fn run_share(&self, thread: usize, first: usize, share: &Share);
+    /// For non-dynamic work: runs the claimed item `first`, then each next one that it can claim
+    /// from its own share. False if a task asked to stop, and then the share is discarded.
+    fn run_share(&self, thread: usize, first: usize, share: &Share) -> bool;
 }
 
-/// A task over a grid. If `DYNAMIC`, one task call may cover several tiles.
+/// A task over a grid. If `DYNAMIC`, one task call may cover several tiles. The task returns false
+/// to skip the items that its thread has at hand.
 #[derive(Clone, Copy)]
 pub struct GridWork<const N: usize, const TILED: usize, const DYNAMIC: bool, F> {
     pub grid: Grid<N, TILED>,
@@ -38,7 +44,7 @@ pub struct GridWork<const N: usize, const TILED: usize, const DYNAMIC: bool, F> 
 impl<const N: usize, const TILED: usize, const DYNAMIC: bool, F> Work
     for GridWork<N, TILED, DYNAMIC, F>
 where
-    F: Fn(usize, Tile<N>) + Sync + Copy,
+    F: Fn(usize, Tile<N>) -> bool + Sync + Copy,
 {
     fn items(&self) -> usize {
         self.grid.items()
@@ -59,26 +65,32 @@ where
     #[inline]
     fn run_all(&self, thread: usize) {
         let grid = if DYNAMIC { self.grid.merged() } else { self.grid };
-        grid.walk(0, |tile| {
-            (self.task)(thread, tile);
-            true
-        });
+        grid.walk(0, |tile| (self.task)(thread, tile));
     }
 
-    fn run_span(&self, thread: usize, items: Range<usize>, bands: usize) {
+    fn run_span(
+        &self, thread: usize, mut items: Range<usize>, bands: usize, abandoned: &AtomicBool,
+    ) -> bool {
         if DYNAMIC {
-            self.grid.walk_merged(items, bands, |tile| (self.task)(thread, tile));
+            // Relaxed: it only saves work.
+            let visit = |tile| !abandoned.load(Relaxed) && (self.task)(thread, tile);
+            self.grid.walk_merged(items, bands, visit)
         } else {
-            items.for_each(|item| self.run_share(thread, item, &Share::default()));
+            items.all(|item| self.run_share(thread, item, &Share::default()))
         }
     }
 
     #[inline(never)]
-    fn run_share(&self, thread: usize, first: usize, share: &Share) {
+    fn run_share(&self, thread: usize, first: usize, share: &Share) -> bool {
         assert!(!DYNAMIC);
+        let mut goes_on = true;
         self.grid.walk(first, |tile| {
-            (self.task)(thread, tile);
-            share.claim_one().is_some()
+            goes_on = (self.task)(thread, tile);
+            goes_on && share.claim_one().is_some()
         });
+        if !goes_on {
+            share.discard();
+        }
+        goes_on
     }
 }

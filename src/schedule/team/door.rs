@@ -75,7 +75,7 @@ impl Door {
 
     /// Like `was_opened`, for a caller that skips what is still in the doorway.
     pub fn shut_early(&self, end: usize) -> bool {
-        self.doorway.claim_front(usize::MAX);
+        self.doorway.discard();
         self.was_opened(end)
     }
 

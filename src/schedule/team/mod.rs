@@ -11,6 +11,7 @@ pub use offer::Seen;
 pub use presence::{Need, Rest};
 pub use share::{MAX_ITEMS, Share};
 
+use super::unwind::guarded;
 use super::{PoolId, Source};
 use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::sync::{AtomicBool, AtomicU32, CachePadded, Relaxed, SeqCst, fence};
@@ -19,11 +20,16 @@ use offer::Offer;
 use presence::{Presence, Roused};
 use transit::Transit;
 
+/// A host whose queue is full for a moment may run our task on the spot, where it cannot serve.
+const SUMMONS_ATTEMPTS: usize = 3;
+
 pub struct Team {
     pub(super) pool: PoolId,
     pub(super) processors: usize,
     /// A seat's index is its thread's id. Seat 0 is the caller's.
     pub(super) seats: Box<[Seat]>,
+    /// Set while a caller that is unwinding waits for the helpers to leave.
+    pub(super) abandoned: AtomicBool,
     rivals: AtomicU32,
     resting: AtomicBool,
     disbanded: AtomicBool,
@@ -51,6 +57,7 @@ impl Team {
             pool,
             processors,
             seats: try_slice(seats, |_| Seat::default())?,
+            abandoned: AtomicBool::new(false),
             rivals: AtomicU32::new(0),
             resting: AtomicBool::new(false),
             disbanded: AtomicBool::new(false),
@@ -72,9 +79,22 @@ impl Team {
     /// publishing the reason and this call.
     #[inline]
     pub(super) fn rouse(&self, seat: usize, need: Need, source: &dyn Source) {
+        if self.seats[seat].presence.rouse(need) == Roused::Summoned {
+            self.summon(seat, source);
+        }
+    }
+
+    #[cold]
+    fn summon(&self, seat: usize, source: &dyn Source) {
         let presence = &self.seats[seat].presence;
-        if presence.rouse(need) == Roused::Summoned && !source.summon(seat) {
-            presence.cancel_summons();
+        let cancel = || _ = presence.cancel_summons();
+        for attempt in 1..=SUMMONS_ATTEMPTS {
+            if !guarded(cancel, || source.summon(seat)) {
+                return cancel();
+            }
+            if attempt == SUMMONS_ATTEMPTS || presence.rouse(Need::Watch) != Roused::Summoned {
+                return;
+            }
         }
     }
 
@@ -88,7 +108,7 @@ impl Team {
         (1..self.seats.len()).find(|&seat| self.take_seat(seat))
     }
 
-    /// For a thread that was summoned but cannot serve: lets a later call summon another.
+    /// For a thread that was summoned but cannot serve: lets another be summoned.
     pub fn decline_seat(&self) {
         self.seats.iter().rev().any(|seat| seat.presence.cancel_summons());
     }

@@ -59,6 +59,11 @@ impl Share {
         before.ok().map(unpack).map(|left| left.start..cut(&left))
     }
 
+    /// For the owner: claims all the items, to run none.
+    pub fn discard(&self) {
+        self.claim_front(usize::MAX);
+    }
+
     #[inline]
     pub fn peek(&self) -> Range<usize> {
         // Acquire: see the module's note.
