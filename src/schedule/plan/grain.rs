@@ -16,7 +16,10 @@ const FIRST_LEVEL: usize = 2;
 pub const TRIVIAL: Nanos = 2 << FINEST_LOG;
 /// A level is tried again after this many times what its last trial lost.
 const THRIFT: Nanos = 400;
-/// A level's wait grows by at most this factor, so that one unlucky trial is soon put right.
+/// The same for a coarser level. It can become better only by the present one becoming slower,
+/// which a trial notices by itself.
+const COARSER_THRIFT: Nanos = 5000;
+/// A level's wait grows by at most this factor, or a coarser one's by its square, so that one unlucky trial is soon put right.
 const WAIT_GROWTH: Nanos = 4;
 /// The least work between two trials.
 const LEAST_INTERVAL: Nanos = MILLISECOND;
@@ -35,6 +38,7 @@ pub fn width(level: usize, cost: Nanos, limit: usize) -> usize {
 /// Its times are readings of the planner's clock of work done.
 pub struct Grain {
     level: usize,
+    pace: Nanos,
     next_trial: Nanos,
     /// When each level may next be tried.
     due: [Nanos; LEVELS],
@@ -47,6 +51,7 @@ impl Grain {
     pub fn new() -> Self {
         Self {
             level: FIRST_LEVEL,
+            pace: 0,
 
             next_trial: LEAST_INTERVAL,
             due: [0; LEVELS],
@@ -69,9 +74,9 @@ impl Grain {
 
     #[inline(never)]
     fn admit_to_trial(&mut self, key: u64, cost: Nanos, limit: usize, now: Nanos) -> bool {
-        let trial = self
-            .trial
-            .get_or_insert_with(|| Trial::new(self.level, self.due.map(|due| due <= now)));
+        let trial = self.trial.get_or_insert_with(|| {
+            Trial::new(self.level, self.pace, self.due.map(|due| due <= now))
+        });
         if trial.admit(key, cost, limit) {
             return true;
         }
@@ -79,10 +84,15 @@ impl Grain {
         let interval = least.max(THRIFT * TIMING_COST * trial.calls());
         for (level, loss) in trial.losses() {
             let longest = WAIT_GROWTH * self.waits[level].max(interval);
-            self.waits[level] = loss.saturating_mul(THRIFT).min(longest);
+            self.waits[level] = if level > trial.winner() {
+                loss.saturating_mul(COARSER_THRIFT).min(longest * WAIT_GROWTH)
+            } else {
+                loss.saturating_mul(THRIFT).min(longest)
+            };
             self.due[level] = now + self.waits[level];
         }
-        (self.level, self.next_trial) = (trial.winner(), now + interval);
+        (self.level, self.pace, self.next_trial) =
+            (trial.winner(), trial.winning_pace(), now + interval);
         self.trial = None;
         false
     }

@@ -20,9 +20,11 @@ const LONGEST_GAP: Nanos = 50 * MICROSECOND;
 /// Scores are times for this much work.
 const UNIT: Nanos = 1 << 12;
 /// Differences below one part in this many are noise.
-const NOISE: u64 = 64;
+const NOISE: u64 = 128;
 /// A level whose first two laps are both slower by one part in this many gets no more.
-const CLEAR_LOSS: u64 = 12;
+const CLEAR_LOSS: u64 = 24;
+/// Calls that have become slower by one part in this many mean that sharing has become dearer.
+const SLOWDOWN: u64 = 12;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -33,11 +35,16 @@ struct Tally {
 #[derive(Clone, Copy)]
 struct Showing {
     score: u64,
+    /// The time for each call in the quickest lap. Unlike the score, it owes nothing to the sites'
+    /// costs, which rise when sharing does.
+    pace: Nanos,
     work: Nanos,
 }
 
 pub struct Trial {
     incumbent: usize,
+    /// The incumbent's pace when it was last found best.
+    known_pace: Nanos,
     /// The levels that may still run.
     due: [bool; LEVELS],
     /// How long the calls so far would take at each level if sharing were free. Levels that agree
@@ -52,6 +59,7 @@ pub struct Trial {
     level: usize,
     scores: [u64; LAPS],
     laps: usize,
+    pace: Nanos,
     work: Nanos,
 
     first_site: u64,
@@ -60,9 +68,10 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(incumbent: usize, due: [bool; LEVELS]) -> Self {
+    pub fn new(incumbent: usize, known_pace: Nanos, due: [bool; LEVELS]) -> Self {
         Self {
             incumbent,
+            known_pace,
             due,
             ideal: [0; LEVELS],
             coarsest: incumbent,
@@ -72,6 +81,7 @@ impl Trial {
             level: incumbent,
             scores: [0; LAPS],
             laps: 0,
+            pace: Nanos::MAX,
             work: 0,
             first_site: 0,
             first_call: 0,
@@ -123,6 +133,7 @@ impl Trial {
         self.scores[self.laps] = score;
         self.laps += 1;
         self.work += self.lap.work;
+        self.pace = self.pace.min(self.lap.time / (self.calls - self.first_call).max(1));
         self.lap = Tally::default();
 
         let to_beat = self.results[self.incumbent].map(|result| result.score);
@@ -132,9 +143,12 @@ impl Trial {
             [_, a, b, c] => a.max(b).min(a.min(b).max(c)),
             _ => return true,
         };
-        let showing = Some(Showing { score, work: self.work });
+        let showing = Some(Showing { score, pace: self.pace, work: self.work });
         (self.results[self.level], self.due[self.level]) = (showing, false);
         if to_beat.is_none() {
+            if self.has_slowed() {
+                self.due[self.incumbent + 1..].fill(true);
+            }
             self.drop_lookalikes((0..self.incumbent).rev());
             self.drop_lookalikes(self.incumbent + 1..LEVELS);
         } else if self.level > self.incumbent && loses(score) {
@@ -143,8 +157,24 @@ impl Trial {
                 (self.results[level], self.due[level]) = (showing, false);
             }
         }
-        (self.laps, self.work) = (0, 0);
+        (self.laps, self.work, self.pace) = (0, 0, Nanos::MAX);
         self.due.iter().position(|&due| due).map(|level| self.level = level).is_some()
+    }
+
+    fn has_slowed(&self) -> bool {
+        self.results[self.incumbent]
+            .is_some_and(|result| result.pace - result.pace / SLOWDOWN > self.known_pace)
+    }
+
+    /// The pace to compare the next trial with. It rises only when the coarser levels had their
+    /// chance, so that a slow drift adds up.
+    pub fn winning_pace(&self) -> Nanos {
+        let pace = self.results[self.winner()].map_or(0, |result| result.pace);
+        if self.has_slowed() || self.winner() != self.incumbent {
+            pace
+        } else {
+            pace.min(self.known_pace)
+        }
     }
 
     /// Going away from the incumbent, keeps only levels that differ from the last one that did.
@@ -175,7 +205,7 @@ impl Trial {
     /// medians, so that one interruption does not keep a level out for long.
     pub fn losses(&self) -> impl Iterator<Item = (usize, Nanos)> {
         let best = self.results[self.winner()].map_or(0, |result| result.score);
-        self.results().map(move |(level, Showing { score, work })| {
+        self.results().map(move |(level, Showing { score, work, .. })| {
             (level, score.saturating_sub(best).saturating_mul(work) / UNIT)
         })
     }
