@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# install-tools.sh test|lint|bench: installs the Debian packages that the job needs and lacks.
+# install-tools.sh test|lint|bench: installs the tools that the job needs and lacks.
 set -euo pipefail
 
 fetching=(debian-archive-keyring python3-pip)
@@ -12,6 +12,11 @@ bench) packages=("${fetching[@]}") ;;
   exit 2
   ;;
 esac
+
+# With micromamba, the AArch64 test builds Rust's standard library from source instead.
+if [[ $1 == test ]] && ! command -v micromamba >/dev/null; then
+  rustup target add aarch64-unknown-linux-gnu
+fi
 
 missing=()
 for package in "${packages[@]}"; do
