@@ -134,8 +134,8 @@ pub fn refuse(path: &str, problem: fmt::Arguments) -> ! {
     process::abort()
 }
 
-/// The `_dynamic_with_thread` typedefs say `uint32_t` for the thread id, but clients also pass tasks
-/// that take a `size_t`. Calling with a `size_t` suits both.
+/// The `_dynamic_with_thread` typedefs say `uint32_t` for the thread id, but clients also pass
+/// tasks that take a `size_t`. Calling with a `size_t` suits both.
 pub trait WithWideId {
     type Wide;
     fn with_wide_id(self) -> Option<Self::Wide>;

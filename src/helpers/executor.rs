@@ -1,8 +1,8 @@
 //! Threads borrowed from a host that queues tasks.
 //!
 //! One task is queued for each seat that waits for a thread, so a crew never has more in the host's
-//! queue than it has seats. The host may run a task at once, late,
-//! after the pool is gone, or never.
+//! queue than it has seats. The host may run a task at once, late, after the pool is gone, or
+//! never.
 
 use crate::schedule::{Frame, Source, Team, Tenure, serve};
 use crate::sys::memory::{OutOfMemory, try_arc};

@@ -12,8 +12,8 @@ pub struct Flags {
 }
 
 /// Calls `task(thread, tile)` over the grid. A task that returns false, and goes on doing so, soon
-/// ends the loop. `identity` is the task's code and its data, which
-/// with the shape tell one call site from another.
+/// ends the loop. `identity` is the task's code and its data, which with the shape tell one call
+/// site from another.
 #[inline(always)]
 pub fn run<const N: usize, const TILED: usize, const DYNAMIC: bool>(
     pool: Option<&Core>, grid: Grid<N, TILED>, identity: [usize; 2], flags: Flags,

@@ -67,7 +67,8 @@ impl Job<'_> {
         !self.dynamic && seat + 1 == self.width && self.width < self.threads
     }
 
-    /// Runs its share and, if it `steals`, every other item that it can claim. Returns how long that took, if the job is timed.
+    /// Runs its share and, if it `steals`, every other item that it can claim. Returns how long
+    /// that took, if the job is timed.
     #[inline]
     pub fn drain(&self, team: &Team, seat: usize, steals: bool) -> Nanos {
         let own = team.share(seat);

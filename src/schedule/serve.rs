@@ -8,8 +8,8 @@ use super::team::{Rest, Seen, Team};
 use super::watch::Watch;
 use crate::sys::clock::{self, MICROSECOND, Nanos};
 
-/// How often a busy helper yields: well inside a time slice, so that a helper seldom loses its processor in the middle of an item.
-/// Yielding to nobody takes about a thousandth of this.
+/// How often a busy helper yields: well inside a time slice, so that a helper seldom loses its
+/// processor in the middle of an item. Yielding to nobody takes about a thousandth of this.
 const WORKING_YIELDS: Nanos = 500 * MICROSECOND;
 /// How long a spinning helper can hold up a thread that has work, such as another pool's.
 const IDLE_YIELDS: Nanos = 5 * MICROSECOND;
@@ -117,7 +117,8 @@ impl<'a> Helper<'a> {
         Board::prefetch(offer.job());
         if let Some(job) = offer.take(&mut self.seen) {
             let busy = {
-                // SAFETY: the caller keeps the job alive until `finish`, which comes after this block.
+                // SAFETY: the caller keeps the job alive until `finish`, which comes after this
+                // block.
                 let job = unsafe { &*job.cast::<Job>() };
                 job.help(self.team, self.seat, job.helpers_steal)
             };

@@ -143,8 +143,8 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Whether the caller has mostly slept since the last visit: items that each block for less than
-    /// a tick keep the shares moving.
+    /// Whether the caller has mostly slept since the last visit: items that each block for less
+    /// than a tick keep the shares moving.
     fn finds_caller_asleep(&mut self, job: &Job) -> bool {
         // SAFETY: the caller is in its call for as long as the job has a guest.
         let (now, used) = (clock::now(), unsafe { job.caller.processor_time() });

@@ -45,7 +45,10 @@ pub fn stay_loaded() {
     unsafe {
         if libc::dladdr(stay_loaded as *const _, module.as_mut_ptr()) != 0 {
             let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
-            libc::dlopen(module.assume_init().dli_fname, flags);
+            if libc::dlopen(module.assume_init().dli_fname, flags).is_null() {
+                // Takes the message, which the program's next `dlerror` would report.
+                libc::dlerror();
+            }
         }
     }
 }

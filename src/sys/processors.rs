@@ -10,8 +10,8 @@ pub fn available() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// Like [`available`] for a thread with this mask, but reuses the last answer for a mask of the same
-/// size. Reading the quota takes longer than all the rest of creating a pool.
+/// Like [`available`] for a thread with this mask, but reuses the last answer for a mask of the
+/// same size. Reading the quota takes longer than all the rest of creating a pool.
 pub fn recently_available(mask: &Affinity) -> usize {
     static LAST: AtomicUsize = AtomicUsize::new(0);
     // Relaxed: the one word holds both the mask's size and the answer.

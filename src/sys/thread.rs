@@ -1,5 +1,5 @@
-//! Starting, joining and observing threads. `std::thread` would give them a 2 MiB stack and thread-local
-//! destructors, and abort when memory runs out.
+//! Starting, joining and observing threads. `std::thread` would give them a 2 MiB stack and
+//! thread-local destructors, and abort when memory runs out.
 
 use super::clock::{self, Nanos};
 use super::memory::try_box;

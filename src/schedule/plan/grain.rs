@@ -19,7 +19,8 @@ const THRIFT: Nanos = 400;
 /// The same for a coarser level. It can become better only by the present one becoming slower,
 /// which a trial notices by itself.
 const COARSER_THRIFT: Nanos = 5000;
-/// A level's wait grows by at most this factor, or a coarser one's by its square, so that one unlucky trial is soon put right.
+/// A level's wait grows by at most this factor, or a coarser one's by its square, so that one
+/// unlucky trial is soon put right.
 const WAIT_GROWTH: Nanos = 4;
 /// The least work between two trials.
 const LEAST_INTERVAL: Nanos = MILLISECOND;

@@ -141,7 +141,8 @@ impl Sites {
         // Ways fill in order and never empty, so a match comes before any free one.
         let way =
             ways.iter().position(|site| site.tag == tag || site.tag == 0).unwrap_or_else(|| {
-                // At random: evicting the oldest would forget every site of a cycle that does not fit.
+                // At random: evicting the oldest would forget every site of a cycle that does not
+                // fit.
                 self.evictions = self.evictions.wrapping_add(0x9e37_79b9);
                 self.evictions as usize >> 30
             });
