@@ -70,9 +70,7 @@ fn upstream_program_on_both_libraries() {
     let link = link_shared(&fetch("upstream").join("lib"), &["pthreadpool"]);
     let program = build("upstream", HOST, Header::Upstream, &link);
     check(Command::new(&program).arg("upstream"));
-    check(
-        Command::new(&program).arg("ours").env("LD_PRELOAD", libraries().join("libpthreadpool.so")),
-    );
+    check(support::preloaded(&program, &libraries().join("libpthreadpool.so")).arg("ours"));
 }
 
 /// Emulated: this shows NEON, the ABI and FPCR, but not Arm's timing or its weak memory order.

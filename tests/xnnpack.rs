@@ -2,16 +2,14 @@
 
 mod support;
 
-use std::process::Command;
-use support::{build_benchmark, libraries, run};
+use support::{build_benchmark, libraries, preloaded, run};
 
 #[test]
 fn networks_match_the_serial_run() {
     let program = build_benchmark("networks", "xnnpack");
     for network in ["mobilenet_v2 64", "mobilenet_v3 96", "encoder 13 64 2", "decoder 40 128 2"] {
         let hash = |threads: &str| {
-            let mut command = Command::new(&program);
-            command.env("LD_PRELOAD", libraries().join("libpthreadpool.so"));
+            let mut command = preloaded(&program, &libraries().join("libpthreadpool.so"));
             let report = run(command.args(["ours", threads, "0", "0.05"]).args(network.split(' ')));
             report.split_whitespace().last().unwrap().to_owned()
         };

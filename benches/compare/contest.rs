@@ -1,9 +1,8 @@
 //! Runs the contenders of one row, interleaved, each in a process of its own.
 
 use crate::rows::Row;
-use crate::support::{build_benchmark, fetch, libraries, run};
+use crate::support::{build_benchmark, fetch, libraries, preloaded, run};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// Short, so that the cores seldom drift within a round.
 const NETWORK_SECONDS: &str = "0.25";
@@ -73,13 +72,8 @@ impl Arena {
         } else {
             (&self.loops, LOOP_SECONDS)
         };
-        let mut command = Command::new(program);
-        command.env("LD_PRELOAD", library).args([
-            name,
-            &threads.to_string(),
-            &row.busy_threads.to_string(),
-            seconds,
-        ]);
+        let mut command = preloaded(program, library);
+        command.args([name, &threads.to_string(), &row.busy_threads.to_string(), seconds]);
         let report = run(command.args(row.workload.split(' ')));
         let [time, before, after, hash] = report.split_whitespace().collect::<Vec<_>>()[..] else {
             panic!("{command:?} printed '{report}'")

@@ -86,6 +86,17 @@ pub fn link_shared(folder: &Path, names: &[&str]) -> Vec<String> {
     search.into_iter().chain(names.iter().map(|name| format!("-l{name}"))).collect()
 }
 
+/// Runs `program` with `library` preloaded. `LD_PRELOAD` splits at spaces, so it gets only the
+/// path's last three parts, which are ours.
+pub fn preloaded(program: &Path, library: &Path) -> Command {
+    let base = library.ancestors().nth(3).unwrap();
+    let mut command = Command::new(program);
+    command
+        .current_dir(base)
+        .env("LD_PRELOAD", Path::new(".").join(library.strip_prefix(base).unwrap()));
+    command
+}
+
 /// Builds `benches/c`'s program `name`, linked to the pool inside ExecuTorch, for a preloaded one
 /// to replace.
 pub fn build_benchmark(name: &str, folder: &str) -> PathBuf {
