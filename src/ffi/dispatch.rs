@@ -6,6 +6,7 @@ use super::types::{
 };
 use crate::grid::{Grid, Invalid, Tile};
 use crate::pool::{self, Core, Flags};
+use crate::schedule::guarded;
 use std::ffi::c_void;
 use std::io::{self, Write};
 use std::{any, fmt, mem, process, thread};
@@ -92,21 +93,15 @@ impl Context {
 /// Aborts if `action` panics. A C++ exception is no panic, and passes.
 #[inline(always)]
 pub fn without_unwinding<R>(action: impl FnOnce() -> R) -> R {
-    struct AbortOnPanic;
-    impl Drop for AbortOnPanic {
-        #[cold]
-        #[inline(never)]
-        fn drop(&mut self) {
-            if thread::panicking() {
-                process::abort();
-            }
+    #[cold]
+    #[inline(never)]
+    fn abort_on_panic() {
+        if thread::panicking() {
+            process::abort();
         }
     }
 
-    let guard = AbortOnPanic;
-    let result = action();
-    mem::forget(guard);
-    result
+    guarded(abort_on_panic, action)
 }
 
 #[cold]

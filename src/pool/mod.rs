@@ -47,6 +47,9 @@ impl From<OutOfMemory> for Error {
 }
 
 /// Always boxed: its address is its identity.
+///
+/// `repr(C)`, here and in the types down to the planner, keeps what a quick call reads in the first
+/// cache line.
 #[repr(C, align(64))]
 pub struct Core {
     /// Relaxed throughout: a call reads it once, and any value that it has held is valid.

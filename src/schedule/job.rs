@@ -12,7 +12,8 @@ use crate::sys::thread::ThreadId;
 /// send, so a wide and shallow tree is the quickest.
 const FAN_OUT: usize = 8;
 
-/// Lives on the caller's stack. Helpers read it only while they run an offer or are guests.
+/// Lives on the board if it is shared, else on the caller's stack. Helpers read it only while they
+/// run an offer or are guests.
 pub struct Job<'a> {
     pub work: &'a dyn Work,
     pub source: &'a dyn Source,
@@ -107,13 +108,19 @@ impl Job<'_> {
         true
     }
 
+    /// How many seats take part: those invited, and any that a watcher has called in.
+    #[inline(always)]
+    pub fn reach(&self, team: &Team) -> usize {
+        if self.dynamic { self.width } else { team.transit.reach() }
+    }
+
     /// The next seat after `seat` that has unclaimed items, and how many. If `exact`, `None` means
     /// that the job has none; otherwise a running thief may hold some.
     #[inline]
     pub fn find_items(&self, team: &Team, seat: usize, exact: bool) -> Option<(usize, usize)> {
         loop {
             let moves = exact.then(|| team.transit.moves());
-            let reach = if self.dynamic { self.width } else { team.transit.reach() };
+            let reach = self.reach(team);
             let found = (seat + 1..reach)
                 .chain(0..seat.min(reach))
                 .map(|victim| (victim, team.share(victim).peek().len()))

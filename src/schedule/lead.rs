@@ -68,7 +68,7 @@ impl Job<'_> {
     fn finish(&self, team: &Team, patience: Nanos) -> Outcome {
         let busy = guarded(|| self.abandon(team), || self.drain(team, 0, true));
         let helpers_busy = self.see_out(team, patience);
-        let reach = if self.dynamic { self.width } else { team.transit.reach() };
+        let reach = self.reach(team);
         Outcome {
             busy: self.timed.then_some(busy + helpers_busy),
             rescued_by: (reach > self.width).then_some(reach),

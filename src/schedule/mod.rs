@@ -19,6 +19,7 @@ mod work;
 pub use frame::{Frame, PoolId};
 pub use serve::{Tenure, serve};
 pub use team::Team;
+pub use unwind::guarded;
 pub use work::{GridWork, Work};
 
 use crate::sys::clock;

@@ -1,4 +1,4 @@
-//! The loops over items: the only code that is compiled once for each shape of task.
+//! The loops over items: the only part of the scheduler that is compiled for each shape of task.
 
 use super::team::Share;
 use crate::grid::{Grid, Tile};

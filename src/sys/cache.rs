@@ -6,7 +6,7 @@ pub const LINE: usize = 64;
 /// Starts to fetch the line at `address`, which need not be valid.
 #[inline(always)]
 pub fn prefetch(address: *const u8) {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is no access, and never faults.
     unsafe {
         std::arch::asm!("prefetcht0 [{}]", in(reg) address, options(nostack, readonly, preserves_flags))

@@ -39,6 +39,7 @@ pub fn width(level: usize, cost: Nanos, limit: usize) -> usize {
 /// Its times are readings of the planner's clock of work done.
 pub struct Grain {
     level: usize,
+    /// The time for each call when this level was last found best.
     pace: Nanos,
     next_trial: Nanos,
     /// When each level may next be tried.
@@ -53,7 +54,6 @@ impl Grain {
         Self {
             level: FIRST_LEVEL,
             pace: 0,
-
             next_trial: LEAST_INTERVAL,
             due: [0; LEVELS],
             waits: [0; LEVELS],

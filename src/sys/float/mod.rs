@@ -2,7 +2,7 @@
 //!
 //! Rust assumes the default mode, so code that runs under another one uses integers only.
 
-#[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), path = "x86.rs")]
+#[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 mod arch;
 

@@ -45,14 +45,12 @@ impl Mode {
 pub struct Denormals(u32);
 
 impl Denormals {
-    /// `None` if denormals were flushed already.
+    /// Always `Some`: writing the register costs less here than asking whether to.
     #[inline]
     pub(super) fn flush() -> Option<Self> {
         let before = read_mxcsr();
-        Some({
-            write_mxcsr(before | FLUSH);
-            Self(before)
-        })
+        write_mxcsr(before | FLUSH);
+        Some(Self(before))
     }
 
     #[inline]
