@@ -1,6 +1,7 @@
 # make         builds target/release/libpthreadpool.so and libpthreadpool.a
 # make demo    runs a small network serially and on the pool
 # make test    installs the test tools and runs every test
+# make weaken  shows which memory orderings the loom models depend on
 # make lint    checks formatting and lints
 # make bench   compares with upstream; FILTER="free decoder" picks rows
 # make headers regenerates include/
@@ -9,9 +10,10 @@ CARGO ?= cargo
 RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 SIMD_FLAGS := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mfma)
+MODELS := $(CARGO) test --locked --profile model -p pthreadpool-model
 C_FILES := $(shell find benches c_tests examples -name '*.[ch]' -o -name '*.cc')
 
-.PHONY: all demo test lint bench headers
+.PHONY: all demo test weaken lint bench headers
 
 all:
 	$(CARGO) build --release
@@ -27,11 +29,15 @@ demo: all
 test:
 	scripts/install-tools.sh test
 	$(CARGO) test --locked
+	$(MODELS)
+
+weaken:
+	$(MODELS) -- --ignored --nocapture
 
 lint:
 	scripts/install-tools.sh lint
-	$(CARGO) fmt --check
-	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" $(CARGO) doc --locked --no-deps
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck .ci/run scripts/*.sh

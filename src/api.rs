@@ -4,9 +4,10 @@ use crate::grid::{Grid, Invalid, Tile};
 use crate::pool::{self, Core, Error, Flags};
 use crate::sys::memory::try_arc;
 use crate::sys::sync::{Arc, AtomicBool, Mutex, Relaxed};
+use std::any::{self, Any};
 use std::ffi::c_void;
 use std::panic::{self, AssertUnwindSafe};
-use std::{any, fmt, ptr, slice};
+use std::{fmt, mem, ptr, slice};
 
 /// A thread pool. Clones share the threads, which end when the last clone is dropped.
 ///
@@ -148,8 +149,12 @@ impl Pool {
         let (panicked, first_panic) = (AtomicBool::new(false), Mutex::new(None));
         let catching = |thread, tile| {
             let note_panic = |payload| {
-                panicked.store(true, Relaxed);
-                first_panic.lock().get_or_insert(payload);
+                // Relaxed: as below.
+                if panicked.swap(true, Relaxed) {
+                    discard(payload);
+                } else {
+                    *first_panic.lock() = Some(payload);
+                }
             };
             // Relaxed: it only saves work; the lock guards the payload.
             !panicked.load(Relaxed)
@@ -165,6 +170,11 @@ impl Pool {
             panic::resume_unwind(payload);
         }
     }
+}
+
+/// Dropping a panic's payload can panic in turn, which must not unwind into a helper.
+fn discard(payload: Box<dyn Any + Send>) {
+    mem::forget(panic::catch_unwind(AssertUnwindSafe(|| drop(payload))));
 }
 
 impl fmt::Debug for Pool {

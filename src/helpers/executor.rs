@@ -5,8 +5,9 @@
 //! never.
 
 use crate::schedule::{Frame, Source, Team, Tenure, serve};
+use crate::sys::fork;
 use crate::sys::memory::{OutOfMemory, try_arc};
-use crate::sys::sync::{Arc, Mutex};
+use crate::sys::sync::{Arc, AtomicBool, Mutex, Relaxed};
 use std::ffi::{c_int, c_void};
 
 type CountFn = unsafe extern "C-unwind" fn(*mut c_void) -> c_int;
@@ -50,17 +51,26 @@ impl PartialEq for Executor {
     }
 }
 
-/// All that a queued task keeps alive. It lets go of the team when the pool does.
-type Ticket = Mutex<Option<Arc<Team>>>;
+/// All that a queued task keeps alive.
+struct Ticket {
+    /// Let go of when the pool does.
+    team: Mutex<Option<Arc<Team>>>,
+    /// In a forked child the team's threads are gone, and its job is the parent's.
+    generation: u32,
+}
 
 pub struct Borrowed {
     executor: Executor,
     ticket: Arc<Ticket>,
+    forsaken: Arc<AtomicBool>,
 }
 
 impl Borrowed {
-    pub fn new(team: Arc<Team>, executor: Executor) -> Result<Self, OutOfMemory> {
-        Ok(Self { executor, ticket: try_arc(Mutex::new(Some(team)))? })
+    pub fn new(
+        team: Arc<Team>, executor: Executor, forsaken: Arc<AtomicBool>,
+    ) -> Result<Self, OutOfMemory> {
+        let ticket = Ticket { team: Mutex::new(Some(team)), generation: fork::generation() };
+        Ok(Self { executor, ticket: try_arc(ticket)?, forsaken })
     }
 
     pub fn executor(&self) -> Executor {
@@ -70,12 +80,16 @@ impl Borrowed {
 
 impl Drop for Borrowed {
     fn drop(&mut self) {
-        self.ticket.lock().take();
+        self.ticket.team.lock().take();
     }
 }
 
 impl Source for Borrowed {
     fn summon(&self, _seat: usize) -> bool {
+        // Relaxed: it carries no data.
+        if self.forsaken.load(Relaxed) {
+            return false;
+        }
         let ticket = Arc::into_raw(self.ticket.clone()).cast_mut().cast();
         // SAFETY: the executor is in use, since a call is in progress; `task` takes a ticket.
         unsafe { (self.executor.schedule)(self.executor.context, ticket, Some(task)) };
@@ -88,7 +102,10 @@ impl Source for Borrowed {
 unsafe extern "C" fn task(ticket: *mut c_void) {
     // SAFETY: `summon` gave up this reference.
     let ticket = unsafe { Arc::<Ticket>::from_raw(ticket.cast()) };
-    let Some(team) = ticket.lock().clone() else { return };
+    if ticket.generation != fork::generation() {
+        return;
+    }
+    let Some(team) = ticket.team.lock().clone() else { return };
     if Frame::held(team.pool()).is_some() {
         // This thread is in the call already: serving would make it wait for itself.
         team.decline_seat();

@@ -8,16 +8,18 @@ pub use executor::Executor;
 use crate::schedule::{Call, PoolId, Scheduler, Source};
 use crate::sys::memory::{OutOfMemory, try_box};
 use crate::sys::processors::{self, Affinity};
+use crate::sys::sync::{Arc, AtomicBool};
 use executor::Borrowed;
 use workers::Workers;
 
 /// All that is needed to make a crew, or to make it again after a fork.
-#[derive(Clone, Copy)]
 pub struct Recipe {
     pub seats: usize,
     /// The processors that own threads may use, and their mask.
     pub processors: usize,
     pub affinity: Option<Affinity>,
+    /// Set if the pool was destroyed during a call, which then asks its executor for nothing more.
+    pub forsaken: Arc<AtomicBool>,
 }
 
 /// A scheduler and its helpers.
@@ -43,7 +45,9 @@ impl Crew {
         let scheduler = Scheduler::new(pool, recipe.seats, processors)?;
         let team = scheduler.team().clone();
         let helpers = match executor {
-            Some(executor) => Helpers::Borrowed(Borrowed::new(team, executor)?),
+            Some(executor) => {
+                Helpers::Borrowed(Borrowed::new(team, executor, recipe.forsaken.clone())?)
+            }
             None => Helpers::Own(try_box(Workers::new(team, recipe.seats, recipe.affinity)?)?),
         };
         Ok(Self { scheduler, helpers })

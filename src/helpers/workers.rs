@@ -1,8 +1,11 @@
 //! The pool's own threads.
+//!
+//! They start in the order of their seats. So if the system refuses one, no later seat has a thread
+//! that the missing one would have had to wake.
 
 use crate::schedule::{Source, Team, Tenure, serve};
 use crate::sys::clock::{self, MILLISECOND, Nanos};
-use crate::sys::memory::{OutOfMemory, try_slice};
+use crate::sys::memory::{OutOfMemory, try_vec};
 use crate::sys::processors::Affinity;
 use crate::sys::sync::{Arc, Mutex};
 use crate::sys::thread::{self, Thread};
@@ -14,42 +17,49 @@ const RETRY_INTERVAL: Nanos = 5 * MILLISECOND;
 pub struct Workers {
     team: Arc<Team>,
     affinity: Option<Affinity>,
-    workers: Box<[Mutex<Worker>]>,
+    roster: Mutex<Roster>,
 }
 
-enum Worker {
-    Unstarted,
-    Refused { at: Nanos },
-    Started { _thread: Thread },
+struct Roster {
+    /// Those of seats 1 and up, with room for all.
+    threads: Vec<Thread>,
+    refused_at: Option<Nanos>,
 }
 
 impl Workers {
     pub fn new(
         team: Arc<Team>, seats: usize, affinity: Option<Affinity>,
     ) -> Result<Self, OutOfMemory> {
-        Ok(Self { team, affinity, workers: try_slice(seats, |_| Mutex::new(Worker::Unstarted))? })
+        let roster = Roster { threads: try_vec(seats - 1)?, refused_at: None };
+        Ok(Self { team, affinity, roster: Mutex::new(roster) })
+    }
+
+    fn start(&self, seat: usize) -> Option<Thread> {
+        let (team, affinity) = (self.team.clone(), self.affinity);
+        Thread::spawn(move || {
+            thread::set_name(c"pthreadpool");
+            affinity.inspect(Affinity::apply_to_this_thread);
+            team.own_seat(seat);
+            serve(&team, seat, Tenure::Owned);
+        })
     }
 }
 
 impl Source for Workers {
     fn summon(&self, seat: usize) -> bool {
-        let mut worker = self.workers[seat].lock();
-        if matches!(*worker, Worker::Refused { at } if clock::now().wrapping_sub(at) < RETRY_INTERVAL)
-        {
-            return false;
-        }
-        let (team, affinity) = (self.team.clone(), self.affinity);
-        let started = Thread::spawn(move || {
-            thread::set_name(c"pthreadpool");
-            affinity.inspect(Affinity::apply_to_this_thread);
-            if team.take_seat(seat) {
-                serve(&team, seat, Tenure::Owned);
+        let roster = &mut *self.roster.lock();
+        // Wrapping: a clock that went back ends the interval.
+        roster.refused_at.take_if(|at| clock::now().wrapping_sub(*at) >= RETRY_INTERVAL);
+        while roster.threads.len() < seat && roster.refused_at.is_none() {
+            match self.start(roster.threads.len() + 1) {
+                Some(thread) => roster.threads.push(thread),
+                None => roster.refused_at = Some(clock::now()),
             }
-        });
-        *worker = match started {
-            Some(_thread) => Worker::Started { _thread },
-            None => Worker::Refused { at: clock::now() },
-        };
-        matches!(*worker, Worker::Started { .. })
+        }
+        roster.threads.len() >= seat
+    }
+
+    fn forget_refusal(&self) {
+        self.roster.lock().refused_at = None;
     }
 }

@@ -1,12 +1,12 @@
-//! A value that one caller at a time may use, and that a forked child makes anew.
+//! A value that one caller at a time may use, and that a forked child does not inherit.
 
 use super::turn::{Held, Turn};
 use crate::sys::clock::{self, MICROSECOND};
-use crate::sys::process;
-use crate::sys::sync::{Acquire, AtomicU32, Release, UnsafeCell};
+use crate::sys::fork;
+use crate::sys::sync::{Acquire, AtomicU32, Relaxed, Release, UnsafeCell};
 use std::mem::ManuallyDrop;
 
-/// Set beside a generation while one of its threads makes the value anew.
+/// Set beside a generation while one of its threads forgets the value.
 const REPAIRING: u32 = 1 << 31;
 
 #[repr(C)]
@@ -15,26 +15,26 @@ pub struct Guarded<T> {
     /// The process that the value belongs to. In any other, its threads are gone and it may be
     /// half changed, so it is neither used nor dropped.
     generation: AtomicU32,
-    value: UnsafeCell<ManuallyDrop<T>>,
+    value: UnsafeCell<ManuallyDrop<Option<T>>>,
 }
 
 // SAFETY: only the holder of the turn, or the one repairing thread, touches the value.
 unsafe impl<T: Send> Sync for Guarded<T> {}
 
 impl<T> Guarded<T> {
-    pub fn new(value: T) -> Self {
+    pub fn new(value: Option<T>) -> Self {
         Self {
             turn: Turn::default(),
-            generation: AtomicU32::new(process::generation()),
+            generation: AtomicU32::new(fork::generation()),
             value: UnsafeCell::new(ManuallyDrop::new(value)),
         }
     }
 
-    /// Waits for the turn. In a forked child, the first use replaces the value with `remake()`.
+    /// Waits for the turn. In a forked child, the first use finds `None`.
     #[inline(always)]
-    pub fn with<R>(&self, remake: impl FnOnce() -> T, action: impl FnOnce(&mut T) -> R) -> R {
+    pub fn with<R>(&self, action: impl FnOnce(&mut Option<T>) -> R) -> R {
         if self.is_inherited() {
-            self.repair(remake);
+            self.repair();
         }
         let _turn = self.turn.take();
         // SAFETY: we hold the turn.
@@ -43,28 +43,33 @@ impl<T> Guarded<T> {
 
     /// Does nothing if the value is in use or inherited. Otherwise also returns the turn.
     #[inline(always)]
-    pub fn try_with<R>(&self, action: impl FnOnce(&mut T) -> R) -> Option<(R, Held<'_>)> {
+    pub fn try_with<R>(&self, action: impl FnOnce(&mut Option<T>) -> R) -> Option<(R, Held<'_>)> {
         let turn = if self.is_inherited() { None } else { self.turn.try_take() }?;
         // SAFETY: we hold the turn.
         Some((self.value.with_mut(|value| action(unsafe { &mut *value })), turn))
     }
 
+    /// Whether every use that began in this process has ended.
+    pub fn is_unused(&self) -> bool {
+        self.is_inherited() || self.turn.try_take().is_some()
+    }
+
     #[inline(always)]
     fn is_inherited(&self) -> bool {
         // Acquire: pairs with the end of `repair`.
-        self.generation.load(Acquire) != process::generation()
+        self.generation.load(Acquire) != fork::generation()
     }
 
     #[cold]
     #[inline(never)]
-    fn repair(&self, remake: impl FnOnce() -> T) {
-        let ours = process::generation();
+    fn repair(&self) {
+        let ours = fork::generation();
         let begin = |seen| (seen & !REPAIRING != ours).then_some(ours | REPAIRING);
-        // Acquire: as in `is_inherited`.
-        if self.generation.fetch_update(Acquire, Acquire, begin).is_ok() {
+        // Relaxed: it only picks the thread, and the fork came after all earlier uses.
+        if self.generation.fetch_update(Relaxed, Relaxed, begin).is_ok() {
             self.turn.reset();
             // SAFETY: every other thread of this process waits below until we are done.
-            self.value.with_mut(|value| unsafe { value.write(ManuallyDrop::new(remake())) });
+            self.value.with_mut(|value| unsafe { value.write(ManuallyDrop::new(None)) });
             // Release: publishes the turn and the value.
             self.generation.store(ours, Release);
         }

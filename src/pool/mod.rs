@@ -8,16 +8,20 @@ pub use run::{Flags, run};
 
 use crate::helpers::{Crew, Executor, Recipe};
 use crate::schedule::{Call, Frame, PoolId, Work};
-use crate::sys::memory::{OutOfMemory, try_box};
-use crate::sys::process;
+use crate::sys::clock::{self, MILLISECOND};
+use crate::sys::memory::{OutOfMemory, try_arc, try_box};
 use crate::sys::processors::{self, Affinity};
-use crate::sys::sync::{AtomicUsize, Relaxed};
+use crate::sys::sync::{AtomicBool, AtomicUsize, Relaxed};
+use crate::sys::{fork, process};
 use guarded::Guarded;
 use std::{error, fmt, ptr};
 use turn::Held;
 
 /// The most threads that a pool can have.
 pub const MAX_THREADS: usize = 4096;
+
+/// How many milliseconds `destroy` waits for a call. It counts naps, whatever the clock does.
+const DESTROY_PATIENCE: usize = 1000;
 
 /// Why a pool could not be created.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,8 +58,8 @@ impl From<OutOfMemory> for Error {
 pub struct Core {
     /// Relaxed throughout: a call reads it once, and any value that it has held is valid.
     threads: AtomicUsize,
-    /// `None` only if memory ran out in a forked child, which then runs its calls serially.
-    crew: Guarded<Option<Crew>>,
+    /// A forked child has none until a call needs one.
+    crew: Guarded<Crew>,
     recipe: Recipe,
 }
 
@@ -63,26 +67,31 @@ impl Core {
     /// A `requested` count of zero means one thread for each processor.
     pub fn create(requested: usize, executor: Option<Executor>) -> Result<Box<Self>, Error> {
         let affinity = Affinity::of_this_thread();
-        let processors = match &affinity {
-            Some(mask) if requested != 0 => processors::recently_available(mask),
-            _ => processors::available(),
-        };
+        let processors = match requested {
+            0 => processors::available(affinity.as_ref()),
+            _ => processors::recently_available(affinity.as_ref()),
+        }?;
         let wanted = if requested == 0 { processors } else { requested };
         let seats = executor.map_or(wanted, |executor| wanted.min(executor.threads() + 1));
         if seats > MAX_THREADS {
             return Err(Error::TooManyThreads);
         }
-        process::count_forks()?;
+        fork::watch()?;
         // Not when a thread starts: that may be inside a call that the loader's lock waits for.
         process::stay_loaded();
-        let recipe = Recipe { seats, processors, affinity };
+        let forsaken = try_arc(AtomicBool::new(false))?;
+        let recipe = Recipe { seats, processors, affinity, forsaken };
         let mut core =
             try_box(Self { threads: AtomicUsize::new(seats), crew: Guarded::new(None), recipe })?;
-        core.crew = Guarded::new(Some(Crew::new(core.id(), &recipe, executor)?));
+        core.crew = Guarded::new(Some(Crew::new(core.id(), &core.recipe, executor)?));
         Ok(core)
     }
 
     /// Waits for a call in progress, then ends the threads.
+    ///
+    /// `exit` gets here through static destructors, and a call in progress may then never end: the
+    /// exiting thread is in one of its tasks, or has something that they wait for. Such a pool is
+    /// left to the end of the process.
     ///
     /// # Safety
     /// `core` came from the box that `create` returned. No call on it starts after this, or is
@@ -90,12 +99,22 @@ impl Core {
     pub unsafe fn destroy(core: *mut Self) {
         // SAFETY: the pool is still alive.
         let pool = unsafe { &*core };
-        // A task that calls `exit` can get here through a static destructor. Its call never ends.
-        if Frame::held(pool.id()).is_none() {
-            drop(pool.crew.with(|| None, Option::take));
+        if Frame::held(pool.id()).is_none() && pool.outwait_call() {
             // SAFETY: no call is in progress, and none will start.
             drop(unsafe { Box::from_raw(core) });
+        } else {
+            // Relaxed: it carries no data.
+            pool.recipe.forsaken.store(true, Relaxed);
         }
+    }
+
+    fn outwait_call(&self) -> bool {
+        (0..DESTROY_PATIENCE).any(|_| {
+            self.crew.is_unused() || {
+                clock::sleep(MILLISECOND);
+                false
+            }
+        })
     }
 
     pub fn threads(&self) -> usize {
@@ -157,15 +176,28 @@ impl Core {
 
     #[inline(never)]
     fn call_in_turn(&self, work: &dyn Work, site: u64, dynamic: bool, rests: bool) {
-        self.with_crew(|crew| match (crew, self.threads()) {
-            (Some(crew), threads @ 2..) => {
-                crew.run(Call { work, site, dynamic }, threads);
-                if rests {
-                    crew.rest();
-                }
+        self.crew.with(|crew| {
+            if crew.is_none() {
+                self.replace_inherited(crew);
             }
-            _ => work.run_all(0),
+            match (crew, self.threads()) {
+                (Some(crew), threads @ 2..) => {
+                    crew.run(Call { work, site, dynamic }, threads);
+                    if rests {
+                        crew.rest();
+                    }
+                }
+                _ => work.run_all(0),
+            }
         });
+    }
+
+    /// A forked child has none of a host's threads, so it uses its own. While memory is out, its
+    /// calls run serially.
+    #[cold]
+    #[inline(never)]
+    fn replace_inherited(&self, crew: &mut Option<Crew>) {
+        *crew = Crew::new(self.id(), &self.recipe, None).ok();
     }
 
     /// For a call that takes no turn. While another has it, the helpers are wanted.
@@ -183,13 +215,7 @@ impl Core {
 
     /// `None` inside one of this pool's tasks, where waiting for the call to end would hang.
     fn between_calls<R>(&self, action: impl FnOnce(&mut Option<Crew>) -> R) -> Option<R> {
-        Frame::held(self.id()).is_none().then(|| self.with_crew(action))
-    }
-
-    #[inline(always)]
-    fn with_crew<R>(&self, action: impl FnOnce(&mut Option<Crew>) -> R) -> R {
-        // A forked child has none of a host's threads, so it uses its own.
-        self.crew.with(|| Crew::new(self.id(), &self.recipe, None).ok(), action)
+        Frame::held(self.id()).is_none().then(|| self.crew.with(action))
     }
 
     #[inline(always)]

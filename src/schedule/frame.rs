@@ -1,17 +1,15 @@
 //! Which pools' tasks this thread is inside, and under which ids.
+//!
+//! The thread's mark points to its innermost frame. A forked child starts with none: it never
+//! returns to the tasks that it was forked in, so its calls are not nested in them.
 
-use crate::sys::sync::thread_local;
+use crate::sys::fork::thread_mark;
 use std::cell::Cell;
 use std::ptr;
 
 /// Tells live pools apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PoolId(pub usize);
-
-thread_local! {
-    // No destructor, so that it works during exit and does not hold up unloading.
-    static INNERMOST: Cell<*const Frame> = const { Cell::new(ptr::null()) };
-}
 
 /// One link of a list that lives on the thread's stack.
 ///
@@ -21,13 +19,13 @@ thread_local! {
 pub struct Frame {
     thread: usize,
     pool: PoolId,
-    outer: *const Frame,
+    outer: *const (),
 }
 
 /// Unlinks its frame when dropped. It must not be leaked.
 pub struct Entered<'a> {
     frame: &'a Frame,
-    innermost: &'a Cell<*const Frame>,
+    innermost: &'a Cell<*const ()>,
     is_nested: bool,
 }
 
@@ -60,24 +58,23 @@ impl Frame {
     /// The id under which this thread is running a task of `pool`, if it is.
     #[inline]
     pub fn held(pool: PoolId) -> Option<usize> {
-        Self::find(INNERMOST.get(), pool)
+        Self::find(thread_mark().get(), pool)
     }
 
     #[inline(always)]
     pub fn enter(&mut self) -> Entered<'_> {
-        // SAFETY: the thread-local has no destructor, so it outlives any frame of its thread.
-        let innermost = unsafe { &*INNERMOST.with(ptr::from_ref) };
+        let innermost = thread_mark();
         let held = Self::find(innermost.get(), self.pool);
         (self.thread, self.outer) = (held.unwrap_or(self.thread), innermost.get());
         let frame = &*self;
-        innermost.set(frame);
+        innermost.set(ptr::from_ref(frame).cast());
         Entered { frame, innermost, is_nested: held.is_some() }
     }
 
     #[inline(always)]
-    fn find(mut next: *const Self, pool: PoolId) -> Option<usize> {
+    fn find(mut next: *const (), pool: PoolId) -> Option<usize> {
         // SAFETY: `Entered` unlinks a frame before it goes out of scope, also when unwinding.
-        while let Some(frame) = unsafe { next.as_ref() } {
+        while let Some(frame) = unsafe { next.cast::<Self>().as_ref() } {
             if frame.pool == pool {
                 return Some(frame.thread);
             }

@@ -6,6 +6,7 @@ use super::team::{Need, Team};
 use super::unwind::guarded;
 use crate::grid::even_part;
 use crate::sys::clock::Nanos;
+use crate::sys::loan::Loan;
 use crate::sys::sync::{Relaxed, SeqCst, fence};
 use std::ptr;
 
@@ -14,6 +15,7 @@ impl Job<'_> {
     /// most `patience` on a helper before it sleeps.
     #[inline(always)]
     pub fn lead(&self, team: &Team, patience: Nanos) -> Outcome {
+        let _loan = Loan::begin(self);
         self.announce(team);
         guarded(
             || self.abandon(team),
@@ -29,6 +31,7 @@ impl Job<'_> {
     /// Runs a non-dynamic job on this thread, with the door ajar for the watcher.
     #[inline(always)]
     pub fn run_alone(&self, team: &Team) -> Outcome {
+        let _loan = Loan::begin(self);
         team.end_rest();
         team.transit.set_reach(1);
         let rest = team.door.leave_ajar(ptr::from_ref(self).cast(), self.number, 1..self.items);

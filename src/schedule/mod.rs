@@ -38,6 +38,9 @@ pub trait Source: Sync {
     /// Asks for a thread to take an empty seat and [`serve`] there. False if none will come.
     /// Called only while a call is in progress, by any thread that takes part in it.
     fn summon(&self, seat: usize) -> bool;
+
+    /// Makes the next summons ask the system for a thread, even if that has just refused one.
+    fn forget_refusal(&self) {}
 }
 
 /// One loop, as the scheduler sees it.
@@ -113,6 +116,10 @@ impl Scheduler {
     #[inline(never)]
     fn run_planned(&mut self, call: Call, threads: usize, source: &dyn Source) -> Outcome {
         let plan = self.planner.plan(call.site, threads, self.team.rivals());
+        // Its items may well wait for each other, and nobody asks again once they all do.
+        if plan.is_first() && !call.dynamic {
+            source.forget_refusal();
+        }
         let usage = plan.probes_sleep.then(Usage::of_this_thread);
         let start = plan.is_timed().then(clock::now);
         let outcome = if plan.width == 1 {

@@ -7,6 +7,7 @@ use super::spin::{self, IdleLimit};
 use super::team::{Rest, Seen, Team};
 use super::watch::Watch;
 use crate::sys::clock::{self, MICROSECOND, Nanos};
+use crate::sys::loan::Loan;
 
 /// How often a busy helper yields: well inside a time slice, so that a helper seldom loses its
 /// processor in the middle of an item. Yielding to nobody takes about a thousandth of this.
@@ -116,12 +117,9 @@ impl<'a> Helper<'a> {
         let offer = &self.team.seats[self.seat].desk.offer;
         Board::prefetch(offer.job());
         if let Some(job) = offer.take(&mut self.seen) {
-            let busy = {
-                // SAFETY: the caller keeps the job alive until `finish`, which comes after this
-                // block.
-                let job = unsafe { &*job.cast::<Job>() };
-                job.help(self.team, self.seat, job.helpers_steal)
-            };
+            let help = |job: &Job| job.help(self.team, self.seat, job.helpers_steal);
+            // SAFETY: the caller keeps the job alive until `finish`.
+            let busy = unsafe { Loan::read(job, help) };
             offer.finish(self.seen, busy);
         }
     }

@@ -1,10 +1,7 @@
 //! Busy-waiting, by the clock: a spin hint takes from 3 to 60 ns, depending on the chip.
 
-use crate::sys::clock::{self, MICROSECOND, Nanos};
+use crate::sys::clock::{self, MICROSECOND, Nanos, POLLS_PER_LOOK};
 use crate::sys::sync::spin_loop;
-
-/// A look at the clock costs about as much as one poll, so this keeps it off most hand-overs.
-const POLLS_PER_LOOK: u32 = 16;
 
 /// Polls `ready` for about `limit`. False if the time ran out.
 #[inline]

@@ -8,6 +8,7 @@ use super::job::Job;
 use super::team::{Need, Rest, Sight, Team};
 use super::{Frame, Tenure};
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
+use crate::sys::loan::Loan;
 use crate::sys::sync::{SeqCst, fence};
 
 /// Help comes within two ticks, which leaves room in the 10 ms promised for starting threads.
@@ -73,7 +74,7 @@ impl<'a> Watch<'a> {
                 self.examined = now;
                 let door = &self.team.door;
                 // SAFETY: the job is alive during a visit, and the reference ends with it.
-                let stay = |job: *const ()| self.attend(unsafe { &*job.cast::<Job>() });
+                let stay = |job| unsafe { Loan::read(job, |job| self.attend(job)) };
                 if door.visit(sight.number, stay) != Some(false) {
                     self.finished = sight.number;
                 }

@@ -9,6 +9,10 @@ pub const MICROSECOND: Nanos = 1_000;
 pub const MILLISECOND: Nanos = 1_000_000;
 pub const SECOND: Nanos = 1_000_000_000;
 
+/// How often a spin polls between looks at the clock. A look costs about as much as one poll, so
+/// this keeps it off most hand-overs.
+pub const POLLS_PER_LOOK: u32 = 16;
+
 /// The monotonic clock.
 #[inline]
 pub fn now() -> Nanos {

@@ -24,9 +24,15 @@ pub fn try_arc<T>(value: T) -> Result<Arc<T>, OutOfMemory> {
     Arc::try_new(value).map_err(|_| OutOfMemory)
 }
 
-pub fn try_slice<T>(length: usize, item: impl FnMut(usize) -> T) -> Result<Box<[T]>, OutOfMemory> {
+/// An empty vector that takes `capacity` items without allocating again.
+pub fn try_vec<T>(capacity: usize) -> Result<Vec<T>, OutOfMemory> {
     let mut items = Vec::new();
-    items.try_reserve_exact(length).map_err(|_| OutOfMemory)?;
+    items.try_reserve_exact(capacity).map_err(|_| OutOfMemory)?;
+    Ok(items)
+}
+
+pub fn try_slice<T>(length: usize, item: impl FnMut(usize) -> T) -> Result<Box<[T]>, OutOfMemory> {
+    let mut items = try_vec(length)?;
     items.extend((0..length).map(item));
     Ok(items.into_boxed_slice())
 }

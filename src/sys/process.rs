@@ -1,42 +1,13 @@
-//! Matters of the whole process: forks, unloading and `errno`.
+//! Matters of the whole process: unloading and `errno`.
 
-use super::memory::OutOfMemory;
-use super::sync::{Acquire, AtomicBool, AtomicU32, Relaxed, Release};
+use super::sync::{AtomicBool, Relaxed};
 use std::mem::MaybeUninit;
-
-static FORKS: AtomicU32 = AtomicU32::new(0);
-
-/// A number that differs between a process and its forked child, once [`count_forks`] has run.
-#[inline]
-pub fn generation() -> u32 {
-    // Relaxed: it changes only while the child has a single thread.
-    FORKS.load(Relaxed)
-}
-
-pub fn count_forks() -> Result<(), OutOfMemory> {
-    extern "C" fn in_child() {
-        // Relaxed: the child has no other thread yet.
-        FORKS.fetch_add(1, Relaxed);
-    }
-
-    // Not a `Once`, which a fork can leave locked. Registering twice does no harm.
-    static REGISTERED: AtomicBool = AtomicBool::new(false);
-    // Acquire and Release: whoever skips the registration comes after it.
-    if !REGISTERED.load(Acquire) {
-        // SAFETY: the handler is async-signal-safe, and libc drops it if we are unloaded.
-        if unsafe { libc::pthread_atfork(None, None, Some(in_child)) } != 0 {
-            return Err(OutOfMemory);
-        }
-        REGISTERED.store(true, Release);
-    }
-    Ok(())
-}
 
 /// Keeps the module that holds this code loaded, so that `dlclose` cannot unmap it under a helper.
 pub fn stay_loaded() {
     static PINNED: AtomicBool = AtomicBool::new(false);
     // Relaxed: the flag only saves repeating the work.
-    if PINNED.swap(true, Relaxed) {
+    if PINNED.load(Relaxed) {
         return;
     }
     let mut module = MaybeUninit::uninit();
@@ -51,6 +22,8 @@ pub fn stay_loaded() {
             }
         }
     }
+    // Relaxed: as above.
+    PINNED.store(true, Relaxed);
 }
 
 pub fn set_errno(code: libc::c_int) {

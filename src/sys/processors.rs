@@ -1,27 +1,33 @@
 //! How many processors there are, and which of them a thread may use.
 
-use super::clock;
+use super::memory::OutOfMemory;
 use super::sync::{AtomicUsize, Relaxed};
+use super::{clock, quota};
 use std::mem;
-use std::num::NonZero;
 
-/// The processors that this thread may use, given its affinity and the cgroup's quota.
-pub fn available() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
+/// The last quota that was read, or zero.
+static LAST_QUOTA: AtomicUsize = AtomicUsize::new(0);
+
+/// The processors that a thread with this mask may use, given the cgroup's quota.
+pub fn available(mask: Option<&Affinity>) -> Result<usize, OutOfMemory> {
+    let quota = quota::processors()?;
+    // Relaxed: the word stands alone.
+    LAST_QUOTA.store(quota, Relaxed);
+    Ok(within(mask, quota))
 }
 
-/// Like [`available`] for a thread with this mask, but reuses the last answer for a mask of the
-/// same size. Reading the quota takes longer than all the rest of creating a pool.
-pub fn recently_available(mask: &Affinity) -> usize {
-    static LAST: AtomicUsize = AtomicUsize::new(0);
-    // Relaxed: the one word holds both the mask's size and the answer.
-    let (size, last) = (mask.count(), LAST.load(Relaxed));
-    if last >> 16 == size {
-        return last & 0xffff;
+/// Like [`available`], but with the last quota that was read: reading it takes longer than all the
+/// rest of creating a pool.
+pub fn recently_available(mask: Option<&Affinity>) -> Result<usize, OutOfMemory> {
+    // Relaxed: as in `available`.
+    match LAST_QUOTA.load(Relaxed) {
+        0 => available(mask),
+        quota => Ok(within(mask, quota)),
     }
-    let answer = available().min(size);
-    LAST.store(size << 16 | answer, Relaxed);
-    answer
+}
+
+fn within(mask: Option<&Affinity>, quota: usize) -> usize {
+    mask.map_or_else(online, Affinity::count).clamp(1, quota)
 }
 
 /// The processors of the machine, whoever may use them.

@@ -5,7 +5,6 @@ pub use std::hint::spin_loop;
 pub use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 pub use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence};
 pub use std::thread::yield_now;
-pub(crate) use std::thread_local;
 pub use triomphe::Arc;
 
 use std::sync::{MutexGuard, PoisonError};

@@ -67,6 +67,11 @@ pub struct Outcome {
 }
 
 impl Plan {
+    /// Whether the site is new to the pool.
+    pub fn is_first(&self) -> bool {
+        self.cost.is_none()
+    }
+
     pub fn is_timed(&self) -> bool {
         self.timing.is_some()
     }

@@ -98,14 +98,14 @@ impl Team {
         }
     }
 
-    /// Takes `seat` for this thread, if it is waiting for one.
-    pub fn take_seat(&self, seat: usize) -> bool {
-        self.seats[seat].presence.answer_summons()
+    /// Takes `seat` for good, for a thread that was started for it.
+    pub fn own_seat(&self, seat: usize) {
+        self.seats[seat].presence.arrive();
     }
 
     /// Takes the first seat that is waiting for a thread.
     pub fn take_any_seat(&self) -> Option<usize> {
-        (1..self.seats.len()).find(|&seat| self.take_seat(seat))
+        (1..self.seats.len()).find(|&seat| self.seats[seat].presence.answer_summons())
     }
 
     /// For a thread that was summoned but cannot serve: lets another be summoned.

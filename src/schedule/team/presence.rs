@@ -70,6 +70,11 @@ impl Presence {
         }
     }
 
+    /// For a thread that has just started or woken. Returns whether the seat was awake already.
+    pub fn arrive(&self) -> bool {
+        self.0.swap(AWAKE, Relaxed) == AWAKE
+    }
+
     pub fn answer_summons(&self) -> bool {
         self.change(SUMMONED, AWAKE)
     }
@@ -97,7 +102,7 @@ impl Presence {
         if !has_work {
             futex::wait(&self.0, state, timeout);
         }
-        self.0.swap(AWAKE, Relaxed) == AWAKE
+        self.arrive()
     }
 
     fn change(&self, from: u32, to: u32) -> bool {

@@ -1,0 +1,67 @@
+//! The seam, with the names of the real one.
+
+mod atomic;
+pub mod loan;
+pub mod sync;
+pub mod thread;
+mod time;
+
+// These share nothing between threads.
+#[path = "../../../src/sys/cache.rs"]
+pub mod cache;
+#[path = "../../../src/sys/float/mod.rs"]
+pub mod float;
+#[path = "../../../src/sys/memory.rs"]
+pub mod memory;
+
+pub use time::{clock, futex};
+
+pub mod fork {
+    use super::memory::OutOfMemory;
+    use std::cell::Cell;
+    use std::ptr;
+
+    pub fn generation() -> u32 {
+        crate::world::with(|world| world.generation)
+    }
+
+    pub fn thread_mark<'a>() -> &'a Cell<*const ()> {
+        loom::thread_local!(static MARK: Cell<*const ()> = Cell::new(ptr::null()));
+        // SAFETY: loom boxes it for as long as its thread lasts.
+        unsafe { &*MARK.with(ptr::from_ref) }
+    }
+
+    pub fn watch() -> Result<(), OutOfMemory> {
+        Ok(())
+    }
+}
+
+pub mod process {
+    pub fn stay_loaded() {}
+}
+
+pub mod processors {
+    use super::memory::OutOfMemory;
+    pub use available as recently_available;
+
+    pub fn available(_: Option<&Affinity>) -> Result<usize, OutOfMemory> {
+        Ok(online())
+    }
+
+    pub fn online() -> usize {
+        crate::world::with(|world| world.processors)
+    }
+
+    pub fn move_elsewhere() {}
+
+    #[derive(Clone, Copy)]
+    pub struct Affinity;
+
+    impl Affinity {
+        pub fn of_this_thread() -> Option<Self> {
+            None
+        }
+
+        pub fn apply_to_this_thread(&self) {}
+    }
+}

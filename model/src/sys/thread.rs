@@ -1,0 +1,85 @@
+//! Starting and joining loom's threads.
+
+use super::clock::{self, Nanos};
+use crate::world;
+use std::cell::Cell;
+use std::ffi::CStr;
+use std::rc::Rc;
+
+loom::thread_local!(static NUMBER: Cell<usize> = Cell::new(0));
+
+/// Zero for the model's first thread.
+pub fn number() -> usize {
+    NUMBER.with(Cell::get)
+}
+
+/// A running thread, joined when dropped.
+pub struct Thread {
+    handle: Option<loom::thread::JoinHandle<()>>,
+    has_ended: Rc<Cell<bool>>,
+}
+
+// SAFETY: loom runs all its threads on one real thread.
+unsafe impl Send for Thread {}
+
+impl Thread {
+    pub fn spawn(main: impl FnOnce() + 'static) -> Option<Self> {
+        if world::with(|world| world.refuses_threads) {
+            return None;
+        }
+        let (number, has_ended) = (world::start_running(), Rc::new(Cell::new(false)));
+        let end = has_ended.clone();
+        let handle = loom::thread::spawn(move || {
+            NUMBER.with(|own| own.set(number));
+            main();
+            end.set(true);
+            world::wake(Rc::as_ptr(&end).addr());
+            world::stop_running();
+        });
+        Some(Self { handle: Some(handle), has_ended })
+    }
+}
+
+impl Drop for Thread {
+    fn drop(&mut self) {
+        if !self.has_ended.get() {
+            world::block(Rc::as_ptr(&self.has_ended).addr(), false);
+        }
+        self.handle.take().unwrap().join().unwrap();
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct ThreadId;
+
+impl ThreadId {
+    pub fn current() -> Self {
+        Self
+    }
+
+    /// As if the thread never slept, so that only a stalled share brings help.
+    ///
+    /// # Safety
+    /// As in the real seam.
+    pub unsafe fn processor_time(self) -> Nanos {
+        clock::now()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub time: Nanos,
+    pub sleeps: u64,
+}
+
+impl Usage {
+    pub fn of_this_thread() -> Self {
+        Self { time: 0, sleeps: 0 }
+    }
+
+    pub fn since(self) -> Self {
+        self
+    }
+}
+
+pub fn set_name(_name: &CStr) {}

@@ -1,0 +1,59 @@
+//! What a fork changes for us: the process's generation, and a mark on the forking thread.
+
+use super::memory::OutOfMemory;
+use super::sync::{Acquire, AtomicBool, AtomicU32, Relaxed, Release};
+use std::cell::Cell;
+use std::ptr;
+
+static FORKS: AtomicU32 = AtomicU32::new(0);
+
+thread_local! {
+    // No destructor, so that it works during exit and does not hold up unloading.
+    static MARK: Cell<*const ()> = const { Cell::new(ptr::null()) };
+}
+
+/// A number that differs between a process and its forked child, once [`watch`] has run.
+#[inline]
+pub fn generation() -> u32 {
+    // Relaxed: it changes only while the child has a single thread.
+    FORKS.load(Relaxed)
+}
+
+/// A pointer for each thread, which is null in a new thread and in a forked child.
+#[inline(always)]
+pub fn thread_mark<'a>() -> &'a Cell<*const ()> {
+    // SAFETY: it lasts as long as the thread, and a reference to a `Cell` cannot leave that.
+    unsafe { &*MARK.with(ptr::from_ref) }
+}
+
+pub fn watch() -> Result<(), OutOfMemory> {
+    extern "C" fn in_child() {
+        // Relaxed: the child has no other thread yet.
+        FORKS.fetch_add(1, Relaxed);
+        MARK.set(ptr::null());
+    }
+
+    // Not a `Once`, which a fork can leave locked. Registering twice does no harm.
+    static REGISTERED: AtomicBool = AtomicBool::new(false);
+    // Acquire and Release: whoever skips the registration comes after it.
+    if !REGISTERED.load(Acquire) {
+        // SAFETY: the handler takes no lock, and libc drops it if we are unloaded.
+        if unsafe { libc::pthread_atfork(None, None, Some(in_child)) } != 0 {
+            return Err(OutOfMemory);
+        }
+        REGISTERED.store(true, Release);
+    }
+    Ok(())
+}
+
+/// A child runs the fork handlers in the order of their registration, and the program's own may use
+/// a pool. So ours is registered on loading, before any constructor of the program's.
+#[used]
+#[unsafe(link_section = ".init_array.00100")]
+static WATCH_ON_LOADING: extern "C" fn() = {
+    extern "C" fn on_loading() {
+        // Creating a pool tries again, and can report the failure.
+        let _ = watch();
+    }
+    on_loading
+};
