@@ -1,5 +1,4 @@
-//! Gives the shared library the SONAME that programs built for pthreadpool ask for, and keeps
-//! it loaded.
+//! Gives the shared library the SONAME that programs built for pthreadpool ask for.
 
 use std::env;
 
@@ -7,8 +6,6 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     // `rustc-link-arg-cdylib` would also rename the shared libraries of dependent crates.
     println!("cargo::rustc-link-arg=-Wl,-soname,libpthreadpool.so.0");
-    // Pinning it when a pool is created is too late if that happens in a destructor, mid-unloading.
-    println!("cargo::rustc-link-arg=-Wl,-z,nodelete");
     // The tests and benchmarks compile C for the same target.
     let target = env::var("TARGET").expect("cargo sets TARGET");
     println!("cargo::rustc-env=PTHREADPOOL_TARGET={target}");

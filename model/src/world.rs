@@ -50,19 +50,21 @@ pub fn with<R>(action: impl FnOnce(&mut World) -> R) -> R {
     WORLD.with_borrow_mut(action)
 }
 
-/// Runs `model` under every schedule within the bounds. `DEEPER=n` adds to its pre-emptions.
+/// Runs `model` under every schedule within the bounds. `MORE_PREEMPTIONS=n` and
+/// `MORE_STALE_READS=n` widen them.
 pub fn explore(bounds: Bounds, model: impl Fn() + Copy + Send + Sync + 'static) {
     static HOOK: Once = Once::new();
     // Once, because loom's coroutines wrap the hook to hide the panics with which they end.
     HOOK.call_once(|| panic::set_hook(Box::new(report)));
-    let deeper: usize = env::var("DEEPER").map_or(0, |n| n.trim().parse().expect("DEEPER"));
+    let more = |name| env::var(name).map_or(0, |n| n.trim().parse::<usize>().expect(name));
+    let preemptions = bounds.preemptions + more("MORE_PREEMPTIONS");
+    let (processors, stale_reads) =
+        (bounds.processors, bounds.stale_reads + more("MORE_STALE_READS"));
     thread_local!(static RUNS: RefCell<u64> = RefCell::default());
     for early_wakes in 0..=bounds.early_wakes {
         let mut builder = loom::model::Builder::new();
-        (builder.preemption_bound, builder.max_branches) =
-            (Some(bounds.preemptions + deeper), 5000);
+        (builder.preemption_bound, builder.max_branches) = (Some(preemptions), 5000);
         builder.check(move || {
-            let Bounds { processors, stale_reads, .. } = bounds;
             let fresh = World::default();
             WORLD.set(World { processors, stale_reads, early_wakes, running: 1, ..fresh });
             crate::sys::loan::forget_all();

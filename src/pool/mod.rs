@@ -9,10 +9,10 @@ pub use run::{Flags, run};
 use crate::helpers::{Crew, Executor, Recipe};
 use crate::schedule::{Call, Frame, PoolId, Work};
 use crate::sys::clock::{self, MILLISECOND};
+use crate::sys::fork;
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
 use crate::sys::processors::{self, Affinity};
 use crate::sys::sync::{AtomicBool, AtomicUsize, Relaxed};
-use crate::sys::{fork, process};
 use guarded::Guarded;
 use std::{error, fmt, ptr};
 use turn::Held;
@@ -77,8 +77,6 @@ impl Core {
             return Err(Error::TooManyThreads);
         }
         fork::watch()?;
-        // Not when a thread starts: that may be inside a call that the loader's lock waits for.
-        process::stay_loaded();
         let forsaken = try_arc(AtomicBool::new(false))?;
         let recipe = Recipe { seats, processors, affinity, forsaken };
         let mut core =

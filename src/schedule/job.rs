@@ -118,6 +118,11 @@ impl Job<'_> {
     /// that the job has none; otherwise a running thief may hold some.
     #[inline]
     pub fn find_items(&self, team: &Team, seat: usize, exact: bool) -> Option<(usize, usize)> {
+        if exact {
+            // This thread's own claims acquire nothing. If a thief emptied its share, this does,
+            // so the count below shows that move.
+            team.share(seat).peek();
+        }
         loop {
             let moves = exact.then(|| team.transit.moves());
             let reach = self.reach(team);

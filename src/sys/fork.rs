@@ -45,15 +45,3 @@ pub fn watch() -> Result<(), OutOfMemory> {
     }
     Ok(())
 }
-
-/// A child runs the fork handlers in the order of their registration, and the program's own may use
-/// a pool. So ours is registered on loading, before any constructor of the program's.
-#[used]
-#[unsafe(link_section = ".init_array.00100")]
-static WATCH_ON_LOADING: extern "C" fn() = {
-    extern "C" fn on_loading() {
-        // Creating a pool tries again, and can report the failure.
-        let _ = watch();
-    }
-    on_loading
-};

@@ -1,15 +1,24 @@
-//! Matters of the whole process: unloading and `errno`.
+//! Matters of the whole process: loading, unloading and `errno`.
 
-use super::sync::{AtomicBool, Relaxed};
+use super::fork;
 use std::mem::MaybeUninit;
 
+/// Runs before any constructor of the module that holds this code.
+#[used]
+#[unsafe(link_section = ".init_array.00100")]
+static ON_LOADING: extern "C" fn() = on_loading;
+
+extern "C" fn on_loading() {
+    // A child runs the fork handlers in the order of their registration, and the program's own may
+    // use a pool. If this fails, creating a pool tries again, and can report it.
+    let _ = fork::watch();
+    // Not when a pool is created: that may be in the middle of unloading, or on a thread for which
+    // a constructor waits, holding the loader's lock.
+    stay_loaded();
+}
+
 /// Keeps the module that holds this code loaded, so that `dlclose` cannot unmap it under a helper.
-pub fn stay_loaded() {
-    static PINNED: AtomicBool = AtomicBool::new(false);
-    // Relaxed: the flag only saves repeating the work.
-    if PINNED.load(Relaxed) {
-        return;
-    }
+fn stay_loaded() {
     let mut module = MaybeUninit::uninit();
     // SAFETY: `dladdr` fills `module` when it succeeds, with a name that lives as long as we do.
     // `RTLD_NOLOAD` runs no code; in the main program, which needs no pin, it finds nothing.
@@ -22,8 +31,6 @@ pub fn stay_loaded() {
             }
         }
     }
-    // Relaxed: as above.
-    PINNED.store(true, Relaxed);
 }
 
 pub fn set_errno(code: libc::c_int) {

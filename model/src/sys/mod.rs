@@ -36,10 +36,6 @@ pub mod fork {
     }
 }
 
-pub mod process {
-    pub fn stay_loaded() {}
-}
-
 pub mod processors {
     use super::memory::OutOfMemory;
     pub use available as recently_available;

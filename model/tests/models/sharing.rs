@@ -68,7 +68,7 @@ fn thieves_steal_from_each_other() {
 #[test]
 fn items_in_transit_are_not_overlooked() {
     for waits in [&[(1, 2)], &[(4, 5)]] {
-        explore(PAIR, || {
+        explore(Bounds { stale_reads: 3, ..PAIR }, || {
             let pool = Pool::new(2);
             pool.call(Call { waits, ..fixed(1, 6) });
             pool.destroy();

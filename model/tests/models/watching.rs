@@ -69,9 +69,9 @@ const ALL_THREE_MEET: &[(usize, usize)] = &[(0, 1), (0, 2), (1, 2), (1, 0), (2, 
 /// Two are invited, and the second of them rouses the watcher, which may be about to sleep.
 #[test]
 fn a_shared_job_that_blocks_gets_a_thread_beyond_the_processors() {
-    explore(Bounds { processors: 2, ..TRIO }, || {
+    explore(Bounds { processors: 2, early_wakes: 2, ..TRIO }, || {
         let pool = Pool::new(3);
-        pool.call(fixed(1, 3));
+        pool.call(Call { waits: &[(0, 2)], ..fixed(1, 3) });
         pool.call(Call { waits: ALL_THREE_MEET, ..fixed(2, 3) });
         pool.destroy();
     });

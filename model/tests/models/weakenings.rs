@@ -5,9 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-/// The orderings that no model misses, by file, kind and a part of their line.
+/// The orderings whose loss no model catches, by file, kind and a part of their line.
 /// `src/schedule/README.md` says why each stands.
-const UNCAUGHT: &[(&str, &str, &str)] = &[];
+const UNCAUGHT: &[(&str, &str, &str)] = &[
+    ("door.rs", "Acquire", "fetch_update(Acquire, Relaxed, enter)"),
+    ("presence.rs", "Release", "store(state, Release)"),
+    ("presence.rs", "Acquire", "compare_exchange(from, to, Acquire"),
+];
 
 fn rust_files(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -34,7 +38,7 @@ fn catcher(site: &str) -> Option<String> {
 
 #[test]
 #[ignore = "runs the models once for each ordering: make weaken"]
-fn each_ordering_is_missed_by_a_model_or_known_not_to_be() {
+fn weakening_an_ordering_fails_a_model() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src");
     let mut files =
         ["helpers", "pool", "schedule"].map(|part| rust_files(&source.join(part))).concat();
