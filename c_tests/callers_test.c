@@ -5,12 +5,6 @@
 
 enum { RIVALS = 4, ROUNDS = 300, ITEMS = 9 };
 
-static pthread_t start(void* (*main)(void*), void* argument) {
-  pthread_t thread;
-  CHECK(pthread_create(&thread, NULL, main, argument) == 0);
-  return thread;
-}
-
 /* Items of one call are consecutive in `started`, unless another call overlaps it. */
 static size_t started;
 
@@ -32,7 +26,7 @@ static void* call_repeatedly(void* pool) {
 static void check_rivals(const struct fixture* fixture) {
   pthread_t rivals[RIVALS];
   started = 0;
-  for (int i = 0; i < RIVALS; i++) rivals[i] = start(call_repeatedly, fixture->pool);
+  for (int i = 0; i < RIVALS; i++) rivals[i] = start_thread(call_repeatedly, fixture->pool);
   for (int i = 0; i < RIVALS; i++) pthread_join(rivals[i], NULL);
   CHECK(started == RIVALS * ROUNDS * ITEMS);
 }
@@ -60,7 +54,7 @@ static void* be_rival(void* argument) {
 static void keep_rival_waiting(void* argument, size_t thread) {
   struct rivalry* rivalry = argument;
   if (thread != 0) return;
-  rivalry->rival = start(be_rival, rivalry);
+  rivalry->rival = start_thread(be_rival, rivalry);
   await_count(&rivalry->announced, 1);
   sleep_seconds(0.3);
   CHECK(read_count(&rivalry->rival_ran) == 0);
@@ -82,7 +76,7 @@ OWN_CASE(a_caller_that_has_waited_is_not_overtaken) { on_each_pool(2, check_fair
 
 static void await_rival(void* argument, size_t thread) {
   struct rivalry* rivalry = argument;
-  if (thread == 0) pthread_join(start(be_rival, rivalry), NULL);
+  if (thread == 0) pthread_join(start_thread(be_rival, rivalry), NULL);
 }
 
 static void check_no_waiting(const struct fixture* fixture) {
@@ -145,3 +139,75 @@ static void check_second_pool(const struct fixture* fixture) {
 }
 
 COMMON_CASE(a_task_may_call_another_pool) { on_each_pool(0, check_second_pool); }
+
+struct descent {
+  pthreadpool_t pool;
+  size_t thread, depth, deepest;
+};
+
+static void descend(void* argument, size_t thread, size_t item) {
+  struct descent* descent = argument;
+  CHECK(thread == descent->thread);
+  if (item != 0 || descent->depth == 100) return;
+  descent->deepest = ++descent->depth;
+  pthreadpool_parallelize_1d_with_thread(descent->pool, descend, descent, 3, 0);
+  descent->depth--;
+}
+
+static void start_descent(void* pool, size_t thread) {
+  struct descent descent = {pool, thread, 0, 0};
+  descend(&descent, thread, 0);
+  CHECK(descent.deepest == 100);
+}
+
+static void check_depth(const struct fixture* fixture) {
+  meet(fixture->pool, 0, start_descent, fixture->pool);
+}
+
+OWN_CASE(loops_nest_a_hundred_deep) { on_each_pool(0, check_depth); }
+
+struct link {
+  pthreadpool_t pool;
+  struct link* next;
+  size_t tasks;
+};
+
+static void follow(void* argument, size_t thread) {
+  struct link* link = argument;
+  increment(&link->tasks);
+  if (link->next != NULL) meet(link->next->pool, 0, follow, link->next);
+  start_descent(link->pool, thread);
+}
+
+static void check_chain(const struct fixture* fixture) {
+  struct link third = {pthreadpool_create(2), NULL, 0}, second = {pthreadpool_create(3), &third, 0},
+              first = {fixture->pool, &second, 0};
+  meet(fixture->pool, 0, follow, &first);
+  CHECK(third.tasks == fixture->threads * 3 * 2);
+  pthreadpool_destroy(second.pool);
+  pthreadpool_destroy(third.pool);
+}
+
+OWN_CASE(calls_go_through_three_pools_and_nest_in_each) { on_each_pool(0, check_chain); }
+
+struct detour {
+  pthreadpool_t home;
+  size_t thread;
+};
+
+static void return_home(void* argument, size_t thread) {
+  const struct detour* detour = argument;
+  if (thread == 0) start_descent(detour->home, detour->thread);
+}
+
+static void take_detour(void* home, size_t thread) {
+  const pthreadpool_t own = pthreadpool_create(2);
+  meet(own, 0, return_home, &(struct detour){home, thread});
+  pthreadpool_destroy(own);
+}
+
+static void check_detour(const struct fixture* fixture) {
+  meet(fixture->pool, 0, take_detour, fixture->pool);
+}
+
+OWN_CASE(a_thread_keeps_its_id_inside_a_pool_that_its_task_made) { on_each_pool(0, check_detour); }

@@ -2,8 +2,10 @@
 #ifndef CASES_H_
 #define CASES_H_
 
+#include <pthread.h>
 #include <pthreadpool.h>
 
+#include "child.h"
 #include "support.h"
 
 #ifdef __cplusplus
@@ -41,12 +43,15 @@ void on_each_pool(size_t least_threads, void (*check)(const struct fixture*));
 /* Repeats cheap calls often enough for a pool to learn that they are not worth sharing. */
 enum { LEARNING_CALLS = 200 };
 
-/* Runs `action` in a child process. Returns its wait status, and puts its stderr in `errors`. */
-int in_child(void (*action)(void*), void* argument, char* errors, size_t capacity);
-
 /* Runs as many items as the pool has threads, which all wait for each other, and then call `each`
  * (if not NULL) with their thread ids. So every thread of the pool takes part. */
 void meet(pthreadpool_t pool, uint32_t flags, void (*each)(void*, size_t), void* context);
+
+/* Makes calls of many sizes, so that most are new to the pool and it wants to share them, and
+ * checks that each item runs once. No item waits for another. */
+void run_calls(pthreadpool_t pool);
+
+pthread_t start_thread(void* (*main)(void*), void* argument);
 
 #ifdef __cplusplus
 }

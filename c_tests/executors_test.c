@@ -3,27 +3,7 @@
 
 #include "cases.h"
 #include "host.h"
-#include "threads.h"
-
-static void count_item(void* counter, size_t item) {
-  (void)item;
-  increment(counter);
-}
-
-static void count_run(void* counter, size_t start, size_t size) {
-  while (size-- != 0) count_item(counter, start);
-}
-
-/* Calls of many sizes, so that most are new to the pool and it wants to share them. */
-static void run_calls(pthreadpool_t pool) {
-  for (size_t items = 1; items < 300; items++) {
-    size_t counter = 0;
-    pthreadpool_parallelize_1d(pool, count_item, &counter, items, 0);
-    pthreadpool_parallelize_1d_tile_1d_dynamic(pool, count_run, &counter, items, 1, 0);
-    CHECK(counter == 2 * items);
-    if (items % 7 == 0) pthreadpool_release_executor_threads(pool);
-  }
-}
+#include "process.h"
 
 COMMON_CASE(the_count_is_capped_by_the_executors_threads_plus_one) {
   struct host* host = host_create(3, HOST_THREADS);
@@ -159,5 +139,62 @@ OWN_CASE(update_executor_changes_nothing_where_it_cannot) {
   meet(own, 0, NULL, NULL);
   pthreadpool_destroy(own);
   pthreadpool_destroy(borrowing);
+  host_destroy(host);
+}
+
+static size_t finished;
+
+static void await_finish(void* unused) {
+  (void)unused;
+  await_count(&finished, 1);
+}
+
+OWN_CASE(a_task_that_runs_late_serves_a_later_call) {
+  struct host* host = host_create(1, HOST_THREADS);
+  const pthreadpool_t pool = host_pool(host, 2);
+  host_schedule(host, NULL, await_finish);
+  run_calls(pool);
+  CHECK(host_scheduled(host) == 2);
+  increment(&finished);
+  meet(pool, 0, NULL, NULL);
+  pthreadpool_destroy(pool);
+  host_destroy(host);
+}
+
+static void* call_for_a_while(void* pool) {
+  for (int round = 0; round < 10; round++) run_calls(pool);
+  increment(&finished);
+  return NULL;
+}
+
+/* A host that is called after `host_destroy` fails the test. */
+OWN_CASE(another_thread_may_swap_the_executor_and_destroy_the_old_host) {
+  struct pthreadpool_executor executor = host_executor();
+  struct host* host = host_create(3, HOST_THREADS);
+  const pthreadpool_t pool = host_pool(host, 4);
+  const pthread_t callers[] = {start_thread(call_for_a_while, pool),
+                               start_thread(call_for_a_while, pool)};
+  for (size_t round = 0; round < 30 || read_count(&finished) < COUNT_OF(callers); round++) {
+    struct host* next = host_create(round % 4 + 1, (enum host_manner)(round % 3));
+    CHECK(pthreadpool_update_executor(pool, &executor, next));
+    host_destroy(host);
+    host = next;
+  }
+  for (size_t i = 0; i < COUNT_OF(callers); i++) pthread_join(callers[i], NULL);
+  pthreadpool_destroy(pool);
+  host_destroy(host);
+}
+
+static void use_pool(void* pool) {
+  run_calls(pool);
+  increment(&finished);
+}
+
+OWN_CASE(all_of_a_hosts_threads_may_call_one_pool) {
+  struct host* host = host_create(3, HOST_THREADS);
+  const pthreadpool_t pool = host_pool(host, 4);
+  for (int i = 0; i < 6; i++) host_schedule(host, pool, use_pool);
+  await_count(&finished, 6);
+  pthreadpool_destroy(pool);
   host_destroy(host);
 }

@@ -54,3 +54,27 @@ void meet(pthreadpool_t pool, uint32_t flags, void (*each)(void*, size_t), void*
   pthreadpool_parallelize_1d_with_thread(pool, attend, &meeting, meeting.threads, flags);
   CHECK(meeting.arrived == meeting.threads);
 }
+
+enum { MOST_ITEMS = 300 };
+
+static void note_item(void* runs, size_t item) { ((unsigned char*)runs)[item]++; }
+
+static void note_items(void* runs, size_t start, size_t size) {
+  while (size-- != 0) note_item(runs, start++);
+}
+
+void run_calls(pthreadpool_t pool) {
+  for (size_t items = 1; items < MOST_ITEMS; items++) {
+    unsigned char runs[MOST_ITEMS] = {0};
+    pthreadpool_parallelize_1d(pool, note_item, runs, items, 0);
+    pthreadpool_parallelize_1d_tile_1d_dynamic(pool, note_items, runs, items, 1, 0);
+    for (size_t item = 0; item < MOST_ITEMS; item++) CHECK(runs[item] == (item < items ? 2 : 0));
+    if (items % 7 == 0) pthreadpool_release_executor_threads(pool);
+  }
+}
+
+pthread_t start_thread(void* (*main)(void*), void* argument) {
+  pthread_t thread;
+  CHECK(pthread_create(&thread, NULL, main, argument) == 0);
+  return thread;
+}

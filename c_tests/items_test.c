@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shapes.h"
+#include "tiling.h"
 
 #define EXPECT(condition) \
   CHECK_THAT(condition, "%s on %s: %s", call->shape->name, ledger->fixture->name, #condition)
@@ -12,9 +12,7 @@
 struct ledger {
   const struct fixture* fixture;
   pthread_t caller;
-  /* For each dimension: the tile, 1 if there is none, and how many fit. */
-  size_t tiles[MAX_RANK], counts[MAX_RANK];
-  size_t items;
+  struct tiling tiling;
   /* Plain memory, which the caller must see written. */
   unsigned char* runs;
   size_t next_in_order;
@@ -24,67 +22,37 @@ struct ledger {
   bool awaits_help;
 };
 
-/* Checks one task call, and returns how many tiles it covers. */
-static size_t check_tiles(const struct call* call, const struct visit* visit) {
-  const struct ledger* ledger = call->data;
-  const size_t last = call->shape->rank - 1;
-  const bool merges_rows = call->shape->tiled >= 2 && ledger->counts[last] == 1;
-  size_t covered = 1;
-  for (size_t d = 0; d <= last; d++) {
-    const size_t tile = ledger->tiles[d], start = visit->start[d], size = visit->size[d];
-    EXPECT(start < call->ranges[d] && start % tile == 0);
-    const size_t left = call->ranges[d] - start;
-    if (call->shape->is_dynamic && d == last - merges_rows) {
-      EXPECT(size != 0 && size <= left && (size % tile == 0 || size == left));
-      covered = (size - 1) / tile + 1;
-    } else {
-      EXPECT(size == (left < tile ? left : tile));
-    }
-  }
-  return covered;
-}
-
 static void record(struct call* call, const struct visit* visit) {
   struct ledger* ledger = call->data;
   const bool on_caller = pthread_equal(pthread_self(), ledger->caller);
-  const size_t covered = check_tiles(call, visit);
-  size_t item = 0;
-  for (size_t d = 0; d < call->shape->rank; d++) {
-    item = item * ledger->counts[d] + visit->start[d] / ledger->tiles[d];
-  }
-  EXPECT(!call->shape->has_uarch || visit->uarch == DEFAULT_UARCH);
+  const struct span span = check_visit(call, &ledger->tiling, visit);
   EXPECT(visit->thread < ledger->fixture->threads);
-  if (ledger->fixture->threads == 1 || ledger->items == 1) {
-    EXPECT(on_caller && visit->thread == 0 && item == ledger->next_in_order);
-    ledger->next_in_order += covered;
+  if (ledger->fixture->threads == 1 || ledger->tiling.items == 1) {
+    EXPECT(on_caller && visit->thread == 0 && span.first == ledger->next_in_order);
+    ledger->next_in_order += span.count;
   }
   bool* id_in_use = call->shape->has_thread ? &ledger->id_in_use[visit->thread] : &(bool){false};
   EXPECT(!__atomic_exchange_n(id_in_use, true, __ATOMIC_RELAXED));
   if (!on_caller) increment(&ledger->helped);
   if (ledger->awaits_help) await_count(&ledger->helped, 1);
   if (increment(&ledger->visits) % 64 == 0) sched_yield();
-  for (size_t i = 0; i < covered; i++) ledger->runs[item + i]++;
+  for (size_t i = 0; i < span.count; i++) ledger->runs[span.first + i]++;
   __atomic_store_n(id_in_use, false, __ATOMIC_RELAXED);
 }
 
 static void check_call(const struct fixture* fixture, struct call* call, size_t repeats,
                        bool awaits_help) {
   struct ledger* ledger =
-      &(struct ledger){fixture, pthread_self(), .items = 1, .awaits_help = awaits_help};
-  for (size_t d = 0; d < call->shape->rank; d++) {
-    const bool is_tiled = d + call->shape->tiled >= call->shape->rank && call->tiles[d] != 0;
-    ledger->tiles[d] = is_tiled ? call->tiles[d] : 1;
-    ledger->counts[d] = call->ranges[d] == 0 ? 0 : (call->ranges[d] - 1) / ledger->tiles[d] + 1;
-    ledger->items *= ledger->counts[d];
-  }
-  ledger->runs = allocate(ledger->items);
+      &(struct ledger){fixture, pthread_self(), tiling_of(call), .awaits_help = awaits_help};
+  const size_t items = ledger->tiling.items;
+  ledger->runs = allocate(items);
   call->pool = fixture->pool;
   call->visit = record;
   call->data = ledger;
   while (repeats-- != 0) {
     ledger->next_in_order = 0;
     call->shape->run(call);
-    for (size_t item = 0; item < ledger->items; item++) EXPECT(ledger->runs[item]-- == 1);
+    for (size_t item = 0; item < items; item++) EXPECT(ledger->runs[item]-- == 1);
   }
   free(ledger->runs);
 }

@@ -1,19 +1,16 @@
 /* conformance ours|upstream [FILTER]: runs the cases whose names contain FILTER. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "cases.h"
-
-/* Only a hang comes near it, even under emulation. */
-enum { TIME_LIMIT_SECONDS = 120 };
 
 static struct test_case {
   const char* name;
   void (*run)(void);
   bool upstream_keeps_it;
-} cases[128];
+} cases[256];
 static size_t case_count;
 
 void register_case(const char* name, void (*run)(void), bool upstream_keeps_it) {
@@ -21,26 +18,11 @@ void register_case(const char* name, void (*run)(void), bool upstream_keeps_it) 
   cases[case_count++] = (struct test_case){name, run, upstream_keeps_it};
 }
 
-int in_child(void (*action)(void*), void* argument, char* errors, size_t capacity) {
-  int ends[2], status;
-  CHECK(pipe(ends) == 0 && fflush(NULL) == 0);
-  const pid_t child = fork();
-  CHECK(child >= 0);
-  if (child == 0) {
-    dup2(ends[1], STDERR_FILENO);
-    alarm(TIME_LIMIT_SECONDS);
-    action(argument);
-    _exit(0);
-  }
-  close(ends[1]);
-  FILE* stream = fdopen(ends[0], "r");
-  errors[fread(errors, 1, capacity - 1, stream)] = '\0';
-  fclose(stream);
-  CHECK(waitpid(child, &status, 0) == child);
-  return status;
+static void run_case(void* test_case) {
+  ((struct test_case*)test_case)->run();
+  /* Not `_exit`, so that exit handlers run, a leak checker's among them. */
+  exit(0);
 }
-
-static void run_case(void* test_case) { ((struct test_case*)test_case)->run(); }
 
 int main(int argc, char** argv) {
   CHECK_THAT(argc == 2 || argc == 3, "usage: %s ours|upstream [FILTER]", argv[0]);
@@ -50,7 +32,7 @@ int main(int argc, char** argv) {
   for (struct test_case* next = cases; next != cases + case_count; next++) {
     if ((upstream && !next->upstream_keeps_it) || (argc == 3 && !strstr(next->name, argv[2])))
       continue;
-    char errors[4096];
+    char errors[16384];
     const double start = now_seconds();
     const int status = in_child(run_case, next, errors, sizeof errors);
     printf("%-6s %s (%.2f s)\n%s", status == 0 ? "ok" : "FAILED", next->name, now_seconds() - start,

@@ -4,9 +4,10 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cases.h"
-#include "threads.h"
+#include "process.h"
 
 COMMON_CASE(a_pool_reports_the_count_that_was_asked_for) {
   CHECK(pthreadpool_get_threads_count(NULL) == 1);
@@ -154,6 +155,74 @@ OWN_CASE(threads_brought_for_blocked_items_stay_below_a_reduced_count) {
   for (size_t threads = 2; threads < 6; threads++) {
     pthreadpool_set_threads_count(pool, threads);
     pthreadpool_parallelize_1d_with_thread(pool, stall_below_count, pool, 4 * threads, 0);
+  }
+  pthreadpool_destroy(pool);
+}
+
+static size_t resizing_done;
+
+static void* resize_repeatedly(void* argument) {
+  const struct fixture* fixture = argument;
+  for (size_t round = 0; read_count(&resizing_done) == 0; round++) {
+    const size_t threads = round * 5 % fixture->threads + 1;
+    CHECK(pthreadpool_set_threads_count(fixture->pool, threads) == threads);
+    sched_yield();
+  }
+  return NULL;
+}
+
+struct race {
+  pthreadpool_t pool;
+  unsigned char runs[16];
+};
+
+static void run_below_count(void* argument, size_t thread, size_t item) {
+  struct race* race = argument;
+  sleep_seconds(1e-5);
+  CHECK(thread < pthreadpool_get_threads_count(race->pool));
+  race->runs[item]++;
+}
+
+static void check_racing_count(const struct fixture* fixture) {
+  resizing_done = 0;
+  const pthread_t resizer = start_thread(resize_repeatedly, (void*)fixture);
+  for (size_t round = 0; round < 300; round++) {
+    struct race race = {fixture->pool, {0}};
+    const size_t items = round % COUNT_OF(race.runs) + 1;
+    pthreadpool_parallelize_1d_with_thread(fixture->pool, run_below_count, &race, items, 0);
+    for (size_t item = 0; item < items; item++) CHECK(race.runs[item] == 1);
+  }
+  run_calls(fixture->pool);
+  increment(&resizing_done);
+  pthread_join(resizer, NULL);
+}
+
+OWN_CASE(the_count_may_change_while_another_thread_calls) { on_each_pool(2, check_racing_count); }
+
+OWN_CASE(changing_the_count_starts_and_stops_no_thread) {
+  const pthreadpool_t pool = pthreadpool_create(6);
+  for (size_t workers = 0; workers <= 5; workers += 5) {
+    for (size_t threads = 1; threads <= 6; threads++) {
+      pthreadpool_set_threads_count(pool, threads);
+      sleep_seconds(0.01);
+      CHECK(count_workers().workers == workers);
+    }
+    meet(pool, 0, NULL, NULL);
+  }
+  pthreadpool_destroy(pool);
+}
+
+/* Taken by a worker, the signal would end the process. */
+OWN_CASE(a_signal_that_the_main_thread_blocks_stays_pending) {
+  const pthreadpool_t pool = pthreadpool_create(4);
+  meet(pool, 0, NULL, NULL);
+  const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGRTMIN + 2};
+  for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    sigset_t signals;
+    CHECK(sigemptyset(&signals) == 0 && sigaddset(&signals, numbers[i]) == 0);
+    CHECK(pthread_sigmask(SIG_BLOCK, &signals, NULL) == 0 && kill(getpid(), numbers[i]) == 0);
+    meet(pool, 0, NULL, NULL);
+    CHECK(sigtimedwait(&signals, NULL, &(struct timespec){0, 0}) == numbers[i]);
   }
   pthreadpool_destroy(pool);
 }

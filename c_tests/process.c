@@ -1,8 +1,9 @@
-#include "threads.h"
+#include "process.h"
 
 #include <glob.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support.h"
 
@@ -27,4 +28,11 @@ struct census count_workers(void) {
   }
   globfree(&threads);
   return census;
+}
+
+struct memory measure_memory(void) {
+  size_t mapped, resident;
+  FILE* pages = fopen("/proc/self/statm", "r");
+  CHECK(pages != NULL && fscanf(pages, "%zu %zu", &mapped, &resident) == 2 && fclose(pages) == 0);
+  return (struct memory){mapped * (size_t)getpagesize(), resident * (size_t)getpagesize()};
 }

@@ -1,6 +1,6 @@
-/* What the kernel says about this process's threads. */
-#ifndef THREADS_H_
-#define THREADS_H_
+/* What the kernel says about this process's threads and memory. */
+#ifndef PROCESS_H_
+#define PROCESS_H_
 
 #include <stddef.h>
 
@@ -12,5 +12,12 @@ struct census {
 };
 
 struct census count_workers(void);
+
+/* In bytes. */
+struct memory {
+  size_t mapped, resident;
+};
+
+struct memory measure_memory(void);
 
 #endif

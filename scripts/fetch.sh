@@ -3,7 +3,7 @@
 #
 #   upstream  Google's pthreadpool, library and header, from Debian's forky suite
 #   xnnpack   current XNNPACK from ExecuTorch's wheel, and its header from forky
-#   rust-src  the standard library's source, to build it for another target
+#   rust-src  the standard library's source, to build it for another target or with a sanitizer
 set -euo pipefail
 
 deps=$(realpath -m "$(dirname "$0")/../target/deps")
@@ -51,9 +51,15 @@ fetch() {
     echo "ExecuTorch $version" >"$into/version"
     ;;
   rust-src)
-    micromamba create --yes --quiet --no-deps --prefix "$into/conda" --channel conda-forge \
-      "rust-src=$(rustc --version | cut -d' ' -f2)"
-    mv "$into/conda/lib/rustlib/src/rust/library" "$into/library"
+    local root=$into/conda
+    if command -v micromamba >/dev/null; then
+      micromamba create --yes --quiet --no-deps --prefix "$root" --channel conda-forge \
+        "rust-src=$(rustc --version | cut -d' ' -f2)"
+    else
+      rustup component add rust-src
+      root=$(rustc --print sysroot)
+    fi
+    cp -r "$root/lib/rustlib/src/rust/library" "$into/library"
     ;;
   *)
     echo "fetch.sh: '$name' is none of upstream, xnnpack and rust-src" >&2

@@ -13,11 +13,6 @@ bench) packages=("${fetching[@]}") ;;
   ;;
 esac
 
-# With micromamba, the AArch64 test builds Rust's standard library from source instead.
-if [[ $1 == test ]] && ! command -v micromamba >/dev/null; then
-  rustup target add aarch64-unknown-linux-gnu
-fi
-
 missing=()
 for package in "${packages[@]}"; do
   [[ $(dpkg-query --show --showformat="\${db:Status-Status}" "$package" 2>/dev/null) == installed ]] ||

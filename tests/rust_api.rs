@@ -5,14 +5,23 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::ffi::{CStr, c_char, c_void};
+use std::os::unix::process::ExitStatusExt;
 use std::panic::{self, AssertUnwindSafe};
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Barrier, Mutex};
-use std::thread;
+use std::{env, ptr, thread};
 
 unsafe extern "C" {
     fn pthreadpool_get_version() -> *const c_char;
     fn pthreadpool_get_threads_count(pool: *mut c_void) -> usize;
+}
+
+unsafe extern "C-unwind" {
+    fn pthreadpool_parallelize_1d(
+        pool: *mut c_void, task: extern "C-unwind" fn(*mut c_void, usize), context: *mut c_void,
+        range: usize, flags: u32,
+    );
 }
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
@@ -122,6 +131,51 @@ fn a_panic_on_any_thread_reaches_the_caller_and_the_pool_goes_on() {
         }
         assert_eq!(meet_count(&pool), pool.threads());
     }
+}
+
+#[test]
+fn a_panic_in_a_nested_loop_or_a_second_pool_reaches_the_outer_caller() {
+    let second = Pool::new(3).unwrap();
+    for pool in pools() {
+        for inner in [&pool, &second] {
+            let fail = |_| inner.for_each([4], |[item]| assert!(item != 2, "item {item}"));
+            assert_eq!(panic_message(|| meet(&pool, fail)), "item 2");
+            assert_eq!(meet_count(inner), inner.threads());
+        }
+    }
+}
+
+#[test]
+fn every_thread_may_panic_with_a_payload_that_panics_when_dropped() {
+    struct Bomb;
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            panic::resume_unwind(Box::new("dropped"));
+        }
+    }
+
+    let pool = Pool::new(4).unwrap();
+    let explode = || meet(&pool, |_| panic::resume_unwind(Box::new(Bomb)));
+    let payload = panic::catch_unwind(AssertUnwindSafe(explode)).unwrap_err();
+    assert!(Box::leak(payload).is::<Bomb>());
+    assert_eq!(meet_count(&pool), 4);
+}
+
+/// A panic under a C function stands in for one in the library's own code.
+#[test]
+fn a_panic_never_unwinds_into_a_c_caller() {
+    extern "C-unwind" fn task(_context: *mut c_void, item: usize) {
+        panic!("in item {item}");
+    }
+
+    if env::var_os("PANIC_UNDER_C").is_some() {
+        let pool = Pool::new(1).unwrap();
+        // SAFETY: the pool is alive, and the task ignores its context.
+        return unsafe { pthreadpool_parallelize_1d(pool.as_ptr(), task, ptr::null_mut(), 2, 0) };
+    }
+    let mut this_test = Command::new(env::current_exe().unwrap());
+    this_test.args(["--exact", thread::current().name().unwrap()]).env("PANIC_UNDER_C", "1");
+    assert_eq!(this_test.output().unwrap().status.signal(), Some(libc::SIGABRT));
 }
 
 fn meet_count(pool: &Pool) -> usize {

@@ -80,6 +80,13 @@ void host_destroy(struct host* host) {
   free(host);
 }
 
+void host_drain(struct host* host) {
+  while (host->started != host->scheduled) {
+    const struct task task = host->queue[host->started++ % CAPACITY];
+    task.run(task.context);
+  }
+}
+
 static int count_threads(void* host) { return (int)((struct host*)host)->thread_count; }
 
 struct pthreadpool_executor host_executor(void) {

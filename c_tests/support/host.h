@@ -20,6 +20,9 @@ void host_destroy(struct host* host);
 struct pthreadpool_executor host_executor(void);
 pthreadpool_t host_pool(struct host* host, size_t max_threads);
 
+/* Runs what is queued, on this thread, as a forked child of the host's process might. */
+void host_drain(struct host* host);
+
 /* Queues a task of the host's own. */
 void host_schedule(void* host, void* context, void (*task)(void*));
 size_t host_scheduled(struct host* host);

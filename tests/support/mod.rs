@@ -1,6 +1,10 @@
 //! Building the library and the C programs that use it, for the tests and the benchmarks.
 
-#![allow(dead_code)] // Each user needs a different part.
+#![allow(dead_code, unused_imports)] // Each user needs a different part.
+
+mod programs;
+
+pub use programs::Program;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -29,16 +33,21 @@ pub fn run(command: &mut Command) -> String {
     stdout
 }
 
+/// Like [`run`], but shows what it printed.
+pub fn check(command: &mut Command) {
+    print!("{}", run(command));
+}
+
 /// The folder of a download that `scripts/fetch.sh` knows.
 pub fn fetch(name: &str) -> PathBuf {
     run(Command::new(root().join("scripts/fetch.sh")).arg(name));
     root().join("target/deps").join(name)
 }
 
-/// Builds the libraries as users do, and returns their folder.
-pub fn build_libraries(target: &str, adjust: impl FnOnce(&mut Command)) -> PathBuf {
+/// Builds the libraries as users do, under the scratch folder `name`, and returns their folder.
+pub fn build_libraries(name: &str, target: &str, adjust: impl FnOnce(&mut Command)) -> PathBuf {
     // Not the running cargo's folder, where this would replace files that it is using.
-    let builds = scratch("libraries");
+    let builds = scratch(name);
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(root()).args(["build", "--release", "--locked", "--target", target]);
     adjust(cargo.arg("--target-dir").arg(&builds));
@@ -49,10 +58,16 @@ pub fn build_libraries(target: &str, adjust: impl FnOnce(&mut Command)) -> PathB
     folder
 }
 
+/// Has cargo build the standard library from its source.
+pub fn rebuild_std(cargo: &mut Command) {
+    cargo.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
+    cargo.env("__CARGO_TESTS_ONLY_SRC_ROOT", fetch("rust-src").join("library"));
+}
+
 /// The folder of this machine's `libpthreadpool.so` and `libpthreadpool.a`.
 pub fn libraries() -> &'static Path {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
-    FOLDER.get_or_init(|| build_libraries(HOST, |_| {}))
+    FOLDER.get_or_init(|| build_libraries("libraries", HOST, |_| {}))
 }
 
 /// A C or C++ compiler that treats every warning as an error.

@@ -1,0 +1,145 @@
+/* Whatever fails, a loop is correct or `create` returns NULL, and nothing is left behind. */
+#include <errno.h>
+
+#include "cases.h"
+#include "host.h"
+#include "seam.h"
+
+static void expect_nothing_held(void) {
+  const struct holdings holdings = library_holdings();
+  CHECK_THAT(holdings.bytes == 0 && holdings.threads == 0, "%zu bytes and %zu threads are left",
+             holdings.bytes, holdings.threads);
+}
+
+/* Runs `life` with the fault at its first opportunity, then at its second, and so on to the last:
+ * once with only that one failing, and once with all from there on. */
+static void fail_each_in_turn(enum fault fault, void (*life)(void*), void* argument) {
+  const size_t counts[] = {1, SIZE_MAX};
+  for (size_t c = 0; c < COUNT_OF(counts); c++) {
+    size_t index = 0, strikes;
+    do {
+      strikes = count_strikes(fault);
+      schedule_fault(fault, index++, counts[c]);
+      life(argument);
+    } while (count_strikes(fault) != strikes);
+    CHECK_THAT(index > 1, "the fault never struck");
+  }
+  schedule_fault(fault, 0, 0);
+}
+
+static void nap(void* naps, size_t item) {
+  sleep_seconds(4e-3);
+  ((unsigned char*)naps)[item]++;
+}
+
+/* Afterwards, with the faults over, every thread must come. */
+static void use_and_recover(pthreadpool_t pool) {
+  unsigned char naps[12] = {0};
+  run_calls(pool);
+  pthreadpool_parallelize_1d(pool, nap, naps, COUNT_OF(naps), 0);
+  for (size_t item = 0; item < COUNT_OF(naps); item++) CHECK(naps[item] == 1);
+  schedule_fault(NO_MEMORY, 0, 0);
+  schedule_fault(NO_THREAD, 0, 0);
+  meet(pool, 0, NULL, NULL);
+}
+
+static void live_on_own_threads(void* threads) {
+  errno = 0;
+  const pthreadpool_t pool = pthreadpool_create(*(size_t*)threads);
+  CHECK(pool != NULL || errno == ENOMEM);
+  if (pool != NULL) use_and_recover(pool);
+  pthreadpool_destroy(pool);
+  expect_nothing_held();
+}
+
+OWN_CASE(any_allocation_may_fail) {
+  fail_each_in_turn(NO_MEMORY, live_on_own_threads, &(size_t){0});
+  fail_each_in_turn(NO_MEMORY, live_on_own_threads, &(size_t){4});
+}
+
+OWN_CASE(any_thread_may_be_refused) {
+  fail_each_in_turn(NO_THREAD, live_on_own_threads, &(size_t){6});
+}
+
+static void live_on_executors(void* unused) {
+  (void)unused;
+  struct host *first = host_create(2, HOST_THREADS), *second = host_create(2, HOST_THREADS);
+  struct pthreadpool_executor executor = host_executor();
+  errno = 0;
+  const pthreadpool_t pool = pthreadpool_create_v2(&executor, first, 3);
+  CHECK(pool != NULL || errno == ENOMEM);
+  if (pool != NULL) {
+    const bool has_moved = pthreadpool_update_executor(pool, &executor, second);
+    use_and_recover(pool);
+    CHECK(host_scheduled(has_moved ? first : second) == 0);
+  }
+  pthreadpool_destroy(pool);
+  host_destroy(first);
+  host_destroy(second);
+  expect_nothing_held();
+}
+
+OWN_CASE(any_allocation_may_fail_on_an_executor) {
+  fail_each_in_turn(NO_MEMORY, live_on_executors, NULL);
+}
+
+/* ThreadSanitizer lets no child of a threaded process start a thread. */
+#ifndef __SANITIZE_THREAD__
+struct shortage {
+  pthreadpool_t pool;
+  size_t index;
+};
+
+static void use_short_of_memory(void* argument) {
+  const struct shortage* shortage = argument;
+  schedule_fault(NO_MEMORY, shortage->index, SIZE_MAX);
+  use_and_recover(shortage->pool);
+  CHECK(shortage->index != 0 || count_strikes(NO_MEMORY) != 0);
+}
+
+OWN_CASE(any_allocation_may_fail_in_a_forked_child) {
+  const pthreadpool_t pool = pthreadpool_create(3);
+  meet(pool, 0, NULL, NULL);
+  /* A child makes anew no more than the parent has made. */
+  for (size_t index = 0; index < library_holdings().allocations; index++) {
+    expect_exit(0, use_short_of_memory, &(struct shortage){pool, index});
+  }
+  pthreadpool_destroy(pool);
+}
+#endif
+
+static void dawdle(void* unused, size_t thread) {
+  (void)unused;
+  sleep_seconds(1e-3 * (double)(thread % 3));
+}
+
+/* Has the caller wait for helpers, for guests and for its turn, and helpers wait for work. */
+static void* wait_in_every_way(void* pool) {
+  for (int round = 0; round < 4; round++) {
+    run_calls(pool);
+    meet(pool, round % 2 ? PTHREADPOOL_FLAG_DONT_SPIN_WORKERS : 0, dawdle, NULL);
+  }
+  return NULL;
+}
+
+static void check_waits(const struct fixture* fixture) {
+  const pthread_t rival = start_thread(wait_in_every_way, fixture->pool);
+  wait_in_every_way(fixture->pool);
+  pthread_join(rival, NULL);
+}
+
+static void check_fault(enum fault fault) {
+  const unsigned odds[] = {2, 10, 1000};
+  for (size_t i = 0; i < COUNT_OF(odds); i++) {
+    set_odds(fault, odds[i]);
+    on_each_pool(2, check_waits);
+    expect_nothing_held();
+  }
+  CHECK(count_strikes(fault) != 0);
+}
+
+OWN_CASE(waits_may_end_for_no_reason) { check_fault(SPURIOUS_WAKE_UP); }
+
+OWN_CASE(waits_and_sleeps_may_be_interrupted) { check_fault(INTERRUPTION); }
+
+OWN_CASE(the_clock_may_jump) { check_fault(CLOCK_JUMP); }

@@ -1,0 +1,113 @@
+//! Building the programs in `c_tests`.
+
+use super::{HOST, compiler, fetch, root, run, scratch, sources};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// What the cases are written with, in `c_tests`.
+const FIXTURES: [&str; 5] = ["fixtures.c", "process.c", "sandbox.c", "shapes.c", "tiling.c"];
+
+/// A program from C and C++ files, to which `c_tests/support` is added.
+pub struct Program {
+    files: Vec<PathBuf>,
+    target: &'static str,
+    header: PathBuf,
+    flags: Vec<String>,
+    link: Vec<String>,
+}
+
+impl Program {
+    /// From these files of `c_tests`.
+    pub fn of(files: &[&str]) -> Self {
+        let named = files.iter().map(|file| root().join("c_tests").join(file));
+        Self {
+            files: named.chain(sources("c_tests/support", "c")).collect(),
+            target: HOST,
+            header: root().join("include"),
+            flags: Vec::new(),
+            link: Vec::new(),
+        }
+    }
+
+    pub fn conformance() -> Self {
+        let mut program = Self::of(&[]);
+        for (folder, extension) in [("c_tests", "c"), ("c_tests", "cc"), ("c_tests/kernels", "c")] {
+            program.files.extend(sources(folder, extension));
+        }
+        program
+    }
+
+    /// Needs [`Self::through_seam`].
+    pub fn faults() -> Self {
+        let own = ["main.c", "faults/seam.c", "faults/faults_test.c", "faults/holdings_test.c"];
+        Self::of(&[&own[..], &FIXTURES].concat())
+    }
+
+    /// Needs [`Self::through_seam`].
+    pub fn stress() -> Self {
+        Self::of(&[&["faults/seam.c", "stress/calls.c", "stress/main.c"][..], &FIXTURES].concat())
+    }
+
+    pub fn without(mut self, files: &[&str]) -> Self {
+        self.files.retain(|path| !files.iter().any(|file| path.ends_with(file)));
+        self
+    }
+
+    pub fn for_target(self, target: &'static str) -> Self {
+        Self { target, ..self }
+    }
+
+    pub fn with_upstreams_header(self) -> Self {
+        Self { header: fetch("upstream").join("include"), ..self }.flag("-DUPSTREAM_HEADER")
+    }
+
+    /// For the compiler only.
+    pub fn flag(mut self, flag: &str) -> Self {
+        self.flags.push(flag.into());
+        self
+    }
+
+    pub fn link<S: ToString>(mut self, arguments: impl IntoIterator<Item = S>) -> Self {
+        self.link.extend(arguments.into_iter().map(|argument| argument.to_string()));
+        self
+    }
+
+    /// Links the static library in `folder`.
+    pub fn link_static(self, folder: &Path) -> Self {
+        // The programs' reference to the version is weak, which alone would not pull it in.
+        self.link(["-Wl,-u,pthreadpool_get_version"])
+            .link([folder.join("libpthreadpool.a").display()])
+    }
+
+    /// Links a copy of the static library in `folder` that calls `c_tests/faults/seam.c`.
+    pub fn through_seam(self, folder: &Path, name: &str) -> Self {
+        let copy = scratch(name);
+        run(Command::new("objcopy")
+            .arg("--redefine-syms")
+            .arg(root().join("c_tests/faults/seam.txt"))
+            .args([folder, &copy].map(|folder| folder.join("libpthreadpool.a"))));
+        self.link_static(&copy)
+    }
+
+    /// Builds `target/tmp/NAME/program`.
+    pub fn build(self, name: &str) -> PathBuf {
+        let folder = scratch(name);
+        let objects =
+            [(false, "c", "gnu11"), (true, "cc", "c++11")].map(|(cpp, extension, standard)| {
+                let mut build = compiler(self.target, cpp);
+                build.includes([&self.header, &root().join("c_tests")]);
+                build.include(root().join("c_tests/faults")).flags(&self.flags);
+                if self.target.starts_with("x86_64") {
+                    build.flags(["-mavx2", "-mfma"]);
+                }
+                build
+                    .files(self.files.iter().filter(|file| file.extension().unwrap() == extension));
+                build.std(standard).out_dir(&folder).compile_intermediates()
+            });
+        let program = folder.join("program");
+        let mut linker = compiler(self.target, true).get_compiler().to_command();
+        linker.args(objects.concat()).args(self.link).args(["-lpthread", "-ldl", "-o"]);
+        run(linker.arg(&program));
+        program
+    }
+}
