@@ -211,3 +211,28 @@ static void check_detour(const struct fixture* fixture) {
 }
 
 OWN_CASE(a_thread_keeps_its_id_inside_a_pool_that_its_task_made) { on_each_pool(0, check_detour); }
+
+static size_t cancelled_call_ended;
+
+static void* call_while_cancelled(void* rivalry) {
+  pthread_cancel(pthread_self());
+  be_rival(rivalry);
+  increment(&cancelled_call_ended);
+  return NULL;
+}
+
+static void keep_cancelled_rival_waiting(void* argument, size_t thread) {
+  struct rivalry* rivalry = argument;
+  if (thread != 0) return;
+  rivalry->rival = start_thread(call_while_cancelled, rivalry);
+  await_count(&rivalry->announced, 1);
+  sleep_seconds(0.02);
+}
+
+OWN_CASE(waiting_for_a_turn_is_no_cancellation_point) {
+  struct rivalry rivalry = {.pool = pthreadpool_create(2), .rival_items = 2};
+  meet(rivalry.pool, 0, keep_cancelled_rival_waiting, &rivalry);
+  pthread_join(rivalry.rival, NULL);
+  CHECK(cancelled_call_ended == 1 && rivalry.rival_ran == 2);
+  pthreadpool_destroy(rivalry.pool);
+}

@@ -159,6 +159,28 @@ void CheckExceptions(const fixture* fixture) {
   meet(fixture->pool, 0, nullptr, nullptr);
 }
 
+void CheckInnerExceptions(const fixture* fixture) {
+  const std::thread::id caller = std::this_thread::get_id();
+  const pthreadpool_t second = pthreadpool_create(2);
+  for (const pthreadpool_t inner : {fixture->pool, second}) {
+    size_t thrown = 0;
+    // Helpers wait, so that the caller is sure to get an item of each loop.
+    const auto throw_on_caller = [&](size_t) {
+      if (std::this_thread::get_id() != caller) return await_count(&thrown, 1);
+      increment(&thrown);
+      throw std::runtime_error("from an inner loop");
+    };
+    const auto descend = [&](size_t) {
+      if (std::this_thread::get_id() != caller) return await_count(&thrown, 1);
+      pthreadpool_parallelize_1d(inner, throw_on_caller, 20);
+    };
+    ExpectThrow([&] { pthreadpool_parallelize_1d(fixture->pool, descend, 20); });
+    meet(fixture->pool, 0, nullptr, nullptr);
+    meet(inner, 0, nullptr, nullptr);
+  }
+  pthreadpool_destroy(second);
+}
+
 }  // namespace
 
 COMMON_CASE(every_overload_calls_its_functor) { on_each_pool(0, CheckOverloads); }
@@ -202,4 +224,8 @@ OWN_CASE(an_exception_skips_the_rest_of_a_helpers_claim) {
 
 OWN_CASE(an_exception_reaches_the_caller_after_the_helpers_have_left) {
   on_each_pool(0, CheckExceptions);
+}
+
+OWN_CASE(an_exception_leaves_a_nested_loop_and_a_second_pool) {
+  on_each_pool(0, CheckInnerExceptions);
 }

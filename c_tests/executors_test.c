@@ -198,3 +198,37 @@ OWN_CASE(all_of_a_hosts_threads_may_call_one_pool) {
   pthreadpool_destroy(pool);
   host_destroy(host);
 }
+
+static void expect_first_thread(void* unused, size_t thread, size_t item) {
+  (void)unused;
+  if (item == 0) {
+    increment(&finished);
+    await_count(&finished, 2);
+  }
+  CHECK(thread == 0);
+}
+
+/* As a task does that waits inside a work-stealing host. */
+static void run_hosts_tasks(void* host, size_t item) {
+  (void)item;
+  await_count(&finished, 1);
+  host_drain(host);
+  increment(&finished);
+}
+
+static void* call_and_block(void* pool) {
+  pthreadpool_parallelize_1d_with_thread(pool, expect_first_thread, NULL, 2, 0);
+  return NULL;
+}
+
+/* An item that ran there and called the other pool would count as nested in a stranger's task. */
+OWN_CASE(a_thread_that_is_in_another_pools_task_is_not_borrowed) {
+  struct host* host = host_create(1, HOST_LATE);
+  const pthreadpool_t borrowing = host_pool(host, 2), other = pthreadpool_create(2);
+  const pthread_t caller = start_thread(call_and_block, borrowing);
+  pthreadpool_parallelize_1d(other, run_hosts_tasks, host, 1, 0);
+  pthread_join(caller, NULL);
+  pthreadpool_destroy(borrowing);
+  pthreadpool_destroy(other);
+  host_destroy(host);
+}

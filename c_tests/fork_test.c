@@ -1,4 +1,5 @@
 /* A forked child has none of the pool's threads, and makes its own. */
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -110,6 +111,29 @@ static void check_inside_task(const struct fixture* fixture) {
 
 OWN_CASE(a_child_forked_in_a_task_may_exec_exit_or_make_parallel_calls) {
   on_each_pool(2, check_inside_task);
+}
+
+static void expect_creators_mask(void* unused) {
+  sigset_t blocked;
+  CHECK(pthread_sigmask(SIG_BLOCK, unused, &blocked) == 0);
+  CHECK(sigismember(&blocked, SIGUSR1) && !sigismember(&blocked, SIGTERM));
+}
+
+static void fork_and_check_mask(void* depth, size_t thread) {
+  expect_exit(0, expect_creators_mask, NULL);
+  if (thread == 0 || depth != NULL) return;
+  const pthreadpool_t made_on_worker = pthreadpool_create(2);
+  meet(made_on_worker, 0, fork_and_check_mask, &depth);
+  destroy(made_on_worker);
+}
+
+OWN_CASE(a_child_forked_on_a_worker_takes_signals_as_the_pools_creator_does) {
+  sigset_t signals;
+  CHECK(sigemptyset(&signals) == 0 && sigaddset(&signals, SIGUSR1) == 0);
+  CHECK(pthread_sigmask(SIG_SETMASK, &signals, NULL) == 0);
+  const pthreadpool_t pool = pthreadpool_create(3);
+  meet(pool, 0, fork_and_check_mask, NULL);
+  destroy(pool);
 }
 
 static void pass_on_unused(void* pool) {

@@ -75,6 +75,15 @@ OWN_CASE(create_returns_null_when_the_address_space_is_full) {
   while (count-- != 0) pthreadpool_destroy(pools[count]);
 }
 
+OWN_CASE(a_worker_reserves_no_more_address_space_than_its_stack) {
+  const size_t before = measure_memory().mapped;
+  const pthreadpool_t pool = pthreadpool_create(2);
+  meet(pool, 0, NULL, NULL);
+  pthreadpool_destroy(pool);
+  /* glibc keeps some stacks for later threads. */
+  CHECK(measure_memory().mapped - before < stack_size() + (1 << 20));
+}
+
 static void exercise(const struct fixture* fixture) {
   run_calls(fixture->pool);
   for (int round = 0; round < 3; round++) run_naps(fixture->pool);
@@ -98,11 +107,13 @@ OWN_CASE(only_ordinary_system_calls_are_made) {
   static const int allowed[] = {
       /* The library's own. */
       SYS_futex, SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_setaffinity, SYS_getcpu,
-      SYS_clock_gettime, SYS_clock_nanosleep, SYS_getrusage, SYS_prctl, SYS_rt_sigprocmask,
-      SYS_openat, SYS_read, SYS_close,
+      SYS_clock_gettime, SYS_getrusage, SYS_prctl, SYS_rt_sigprocmask,
+      SYS_sched_getscheduler, SYS_sched_getparam, SYS_getpriority, SYS_openat, SYS_read, SYS_close,
       /* What glibc needs for memory and threads. Android's C library has its own ways. */
       SYS_brk, SYS_mmap, SYS_munmap, SYS_mprotect, SYS_madvise, SYS_getrandom, SYS_newfstatat,
       SYS_clone, SYS_clone3, SYS_rseq, SYS_set_robust_list, SYS_rt_sigaction, SYS_exit,
+      /* The test's own. */
+      SYS_clock_nanosleep,
   };
   /* clang-format on */
   enter_sandbox(allowed, COUNT_OF(allowed));

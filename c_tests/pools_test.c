@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cases.h"
@@ -106,6 +107,27 @@ OWN_CASE(workers_have_the_creators_affinity_a_full_stack_and_blocked_signals) {
   meet(pool, 0, inspect_worker, &all);
   sigset_t blocked;
   CHECK(pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 && !sigismember(&blocked, SIGINT));
+  pthreadpool_destroy(pool);
+}
+
+/* Lowering its priority takes a thread no privilege. */
+static void* create_at_low_priority(void* pool) {
+  CHECK(setpriority(PRIO_PROCESS, 0, 19) == 0);
+  CHECK(sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0}) == 0);
+  *(pthreadpool_t*)pool = pthreadpool_create(2);
+  return NULL;
+}
+
+static void expect_low_priority(void* unused, size_t thread) {
+  (void)unused;
+  CHECK(thread == 0 ||
+        (getpriority(PRIO_PROCESS, 0) == 19 && sched_getscheduler(0) == SCHED_BATCH));
+}
+
+COMMON_CASE(workers_have_the_creators_priority) {
+  pthreadpool_t pool;
+  pthread_join(start_thread(create_at_low_priority, &pool), NULL);
+  meet(pool, 0, expect_low_priority, NULL);
   pthreadpool_destroy(pool);
 }
 

@@ -369,8 +369,8 @@ bool pthreadpool_update_executor(pthreadpool_t threadpool,
 /**
  * Ends the pool's threads and frees it. Its executor is not called again. Does nothing on NULL.
  *
- * No loop may start on the pool afterwards. If one is in progress, as may be during `exit`, this
- * waits a second for it, or not at all inside its task, and otherwise leaves the pool allocated.
+ * Other threads must be done with the pool. As a safeguard for `exit`, this waits a second for a
+ * parallel loop in progress, or not at all inside its task, and otherwise leaves the pool allocated.
  */
 void pthreadpool_destroy(pthreadpool_t threadpool);
 

@@ -49,6 +49,28 @@ OWN_CASE(a_task_in_a_hosts_queue_keeps_a_small_block_until_it_runs) {
   CHECK(held_bytes() == 0);
 }
 
+static size_t items_started;
+
+static void work_briefly(void* unused, size_t thread) {
+  (void)unused, (void)thread;
+  increment(&items_started);
+  sleep_seconds(0.02);
+}
+
+static void* call_in_background(void* pool) {
+  meet(pool, 0, work_briefly, NULL);
+  return NULL;
+}
+
+OWN_CASE(destroy_waits_for_a_call_that_ends_soon) {
+  const pthreadpool_t pool = pthreadpool_create(2);
+  const pthread_t caller = start_thread(call_in_background, pool);
+  await_count(&items_started, 2);
+  pthreadpool_destroy(pool);
+  CHECK(held_bytes() == 0);
+  pthread_join(caller, NULL);
+}
+
 static pthreadpool_t global_pool;
 
 __attribute__((destructor)) static void destroy_global_pool(void) {
@@ -68,10 +90,10 @@ static void note_helper(struct call* call, const struct visit* visit) {
   if (visit->thread != 0) increment(call->data);
 }
 
-/* With the clock frozen, the helper spins for as long as the test takes. */
+/* With the clock at a standstill, the helper spins for as long as the test takes. */
 OWN_CASE(a_warm_call_makes_no_allocation_and_no_system_call) {
   CHECK(has_second_processor());
-  freeze_clock();
+  simulate_clock(0);
   const pthreadpool_t pool = pthreadpool_create(2);
   meet(pool, 0, NULL, NULL);
   const size_t allocations = library_holdings().allocations;

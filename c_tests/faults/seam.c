@@ -1,9 +1,12 @@
 #include "seam.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -129,27 +132,24 @@ static void risk_preemption(void) {
   }
 }
 
-long seam_syscall(long number, long word, long operation, long value, long timeout, long other_word,
-                  long mask) {
-  CHECK(number == SYS_futex);
-  risk_preemption();
-  const int command = (int)operation & FUTEX_CMD_MASK;
-  if (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET) {
-    if (strikes(SPURIOUS_WAKE_UP)) return 0;
-    if (strikes(INTERRUPTION)) return errno = EINTR, -1;
-  }
-  return syscall(number, word, operation, value, timeout, other_word, mask);
-}
-
 /* Far enough ahead that no jump back makes the time negative. */
 static const int64_t BILLION = 1000000000, HEAD_START = INT64_C(1) << 50;
-static int64_t clock_error, frozen_time;
+static int64_t clock_error, simulated_now, simulated_step;
 
-void freeze_clock(void) { STORE(frozen_time, (int64_t)(now_seconds() * 1e9) + HEAD_START); }
+void simulate_clock(int64_t step) {
+  simulated_now = HEAD_START;
+  simulated_step = step;
+}
+
+int64_t simulated_time(void) { return LOAD(simulated_now); }
+
+void jump_clock(int64_t nanoseconds) { ADD(clock_error, nanoseconds); }
 
 int seam_clock_gettime(clockid_t clock, struct timespec* time) {
-  int64_t nanos = LOAD(frozen_time);
-  if (nanos == 0) {
+  int64_t nanos;
+  if (simulated_time() != 0) {
+    nanos = ADD(simulated_now, simulated_step);
+  } else {
     risk_preemption();
     if (strikes(CLOCK_JUMP)) STORE(clock_error, (int64_t)draw() >> (14 + draw() % 40));
     CHECK(clock_gettime(clock, time) == 0);
@@ -159,9 +159,34 @@ int seam_clock_gettime(clockid_t clock, struct timespec* time) {
   return 0;
 }
 
-int seam_clock_nanosleep(clockid_t clock, int flags, const struct timespec* length,
-                         struct timespec* left) {
-  if (!strikes(INTERRUPTION)) return clock_nanosleep(clock, flags, length, left);
-  *left = *length;
-  return EINTR;
+static size_t sleepers;
+
+size_t count_sleepers(void) { return LOAD(sleepers); }
+
+long seam_syscall(long number, uint32_t* word, int operation, uint32_t value,
+                  const struct timespec* timeout, uint32_t* other_word, uint32_t mask) {
+  CHECK(number == SYS_futex);
+  risk_preemption();
+  const int command = operation & FUTEX_CMD_MASK;
+  const bool waits = command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET;
+  if (waits && strikes(SPURIOUS_WAKE_UP)) return 0;
+  if (waits && strikes(INTERRUPTION)) return errno = EINTR, -1;
+  const size_t is_sleeper = waits && timeout == NULL;
+  ADD(sleepers, is_sleeper);
+  const long result = syscall(number, word, operation, value, timeout, other_word, mask);
+  ADD(sleepers, -is_sleeper);
+  if (result != 0 && errno == ETIMEDOUT && simulated_step != 0) {
+    ADD(simulated_now, timeout->tv_sec * BILLION + timeout->tv_nsec);
+  }
+  return result;
+}
+
+static const char* root = "";
+
+void set_root(const char* folder) { root = folder; }
+
+int seam_open(const char* path, int flags) {
+  char rooted[PATH_MAX];
+  snprintf(rooted, sizeof rooted, "%s%s", root, path);
+  return open(rooted, flags);
 }

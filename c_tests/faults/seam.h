@@ -13,7 +13,7 @@ enum fault {
   NO_THREAD,
   /* A wait returns at once, as if woken. */
   SPURIOUS_WAKE_UP,
-  /* A wait or a sleep ends with EINTR. */
+  /* A wait ends with EINTR. */
   INTERRUPTION,
   /* Forwards or back, by anything from a microsecond to days. */
   CLOCK_JUMP,
@@ -29,8 +29,19 @@ void set_odds(enum fault fault, unsigned one_in);
 void schedule_fault(enum fault fault, size_t index, size_t count);
 size_t count_strikes(enum fault fault);
 
-/* From now on, no time passes for the library. */
-void freeze_clock(void);
+/* From now on, the library's clock moves only by `step` nanoseconds at each look, and by the length
+ * of each wait that times out. With a step of 0 it stands still. Set before any thread starts. */
+void simulate_clock(int64_t step);
+int64_t simulated_time(void);
+
+/* Moves the library's clock. */
+void jump_clock(int64_t nanoseconds);
+
+/* How many of the library's threads wait without a timer. */
+size_t count_sleepers(void);
+
+/* The library finds its files under this folder. */
+void set_root(const char* folder);
 
 struct holdings {
   /* Bytes that are not freed yet, and threads that are not joined yet. */

@@ -17,7 +17,8 @@ void Use() {
   meet(pool, 0, nullptr, nullptr);
 }
 
-// Both run while the loader holds its lock, which a new thread must therefore not need.
+// These run while the loader holds its lock, which other threads must therefore not need. With a
+// copy of the library inside, the plug-in stays loaded, and the destructor runs at exit.
 struct Lifetime {
   Lifetime() {
     if (HasHabit("tidy")) std::thread(Use).join();

@@ -85,7 +85,7 @@ static void record(struct call* call, const struct visit* visit) {
   struct ledger* ledger = call->data;
   const struct origin* origin = &ledger->origin;
   const struct span span = check_visit(call, &ledger->tiling, visit);
-  CHECK(visit->thread < pthreadpool_get_threads_count(call->pool));
+  CHECK(visit->thread < MOST_THREADS);
   if (origin->is_nested) {
     CHECK(pthread_equal(pthread_self(), origin->thread));
     CHECK(!origin->has_id || !call->shape->has_thread || visit->thread == origin->id);
@@ -106,6 +106,7 @@ static void record(struct call* call, const struct visit* visit) {
     }
     ledger->runs[item]++;
   }
+  CHECK(visit->thread < pthreadpool_get_threads_count(call->pool));
   if (owns_id) __atomic_store_n(is_held, false, __ATOMIC_RELAXED);
 }
 

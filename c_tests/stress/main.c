@@ -63,7 +63,7 @@ static void* be_caller(void* argument) {
       pthreadpool_release_executor_threads(pool->pool);
     } else if (lot < 500) {
       /* With a count of 1, rivals' calls overlap, and share id 0. */
-      const size_t threads = (pool == &own ? 1 : 2) + pick(sequence, 8);
+      const size_t threads = (pool == &own ? 1 : 2) + pick(sequence, 2) * pick(sequence, 8);
       pthreadpool_set_threads_count(pool->pool, lot % 4 == 0 ? 0 : threads);
       note(RESIZE, 1);
     }

@@ -1,7 +1,6 @@
 #include "child.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -12,14 +11,7 @@
 /* Only a hang comes near it, even under emulation. */
 enum { TIME_LIMIT_SECONDS = 120 };
 
-void start_time_limit(void) {
-  /* A child that was forked on a worker starts with the signal blocked. */
-  sigset_t alarms;
-  sigemptyset(&alarms);
-  sigaddset(&alarms, SIGALRM);
-  pthread_sigmask(SIG_UNBLOCK, &alarms, NULL);
-  alarm(TIME_LIMIT_SECONDS);
-}
+void start_time_limit(void) { alarm(TIME_LIMIT_SECONDS); }
 
 int in_child(void (*action)(void*), void* argument, char* errors, size_t capacity) {
   /* Not a pipe, which the children of other threads would hold open. */

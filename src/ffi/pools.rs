@@ -103,8 +103,8 @@ pub unsafe extern "C" fn pthreadpool_update_executor(
 
 /// Ends the pool's threads and frees it. Its executor is not called again. Does nothing on NULL.
 ///
-/// No loop may start on the pool afterwards. If one is in progress, as may be during `exit`, this
-/// waits a second for it, or not at all inside its task, and otherwise leaves the pool allocated.
+/// Other threads must be done with the pool. As a safeguard for `exit`, this waits a second for a
+/// parallel loop in progress, or not at all inside its task, and otherwise leaves the pool allocated.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pthreadpool_destroy(threadpool: pthreadpool_t) {
     if !threadpool.is_null() {

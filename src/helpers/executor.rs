@@ -106,8 +106,9 @@ unsafe extern "C" fn task(ticket: *mut c_void) {
         return;
     }
     let Some(team) = ticket.team.lock().clone() else { return };
-    if Frame::held(team.pool()).is_some() {
-        // This thread is in the call already: serving would make it wait for itself.
+    if Frame::is_inside_any() {
+        // In a call on this pool, serving would make the thread wait for itself. In one on another,
+        // our items' calls on that pool would count as nested, and take the id of a stranger.
         team.decline_seat();
     } else if let Some(seat) = team.take_any_seat() {
         serve(&team, seat, Tenure::Borrowed);

@@ -6,8 +6,9 @@ mod workers;
 pub use executor::Executor;
 
 use crate::schedule::{Call, PoolId, Scheduler, Source};
+use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_box};
-use crate::sys::processors::{self, Affinity};
+use crate::sys::processors;
 use crate::sys::sync::{Arc, AtomicBool};
 use executor::Borrowed;
 use workers::Workers;
@@ -15,9 +16,9 @@ use workers::Workers;
 /// All that is needed to make a crew, or to make it again after a fork.
 pub struct Recipe {
     pub seats: usize,
-    /// The processors that own threads may use, and their mask.
+    /// The processors that own threads may use.
     pub processors: usize,
-    pub affinity: Option<Affinity>,
+    pub heritage: Heritage,
     /// Set if the pool was destroyed during a call, which then asks its executor for nothing more.
     pub forsaken: Arc<AtomicBool>,
 }
@@ -48,7 +49,7 @@ impl Crew {
             Some(executor) => {
                 Helpers::Borrowed(Borrowed::new(team, executor, recipe.forsaken.clone())?)
             }
-            None => Helpers::Own(try_box(Workers::new(team, recipe.seats, recipe.affinity)?)?),
+            None => Helpers::Own(try_box(Workers::new(team, recipe.seats, recipe.heritage)?)?),
         };
         Ok(Self { scheduler, helpers })
     }

@@ -5,8 +5,8 @@
 
 use crate::schedule::{Source, Team, Tenure, serve};
 use crate::sys::clock::{self, MILLISECOND, Nanos};
+use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_vec};
-use crate::sys::processors::Affinity;
 use crate::sys::sync::{Arc, Mutex};
 use crate::sys::thread::{self, Thread};
 
@@ -16,7 +16,7 @@ const RETRY_INTERVAL: Nanos = 5 * MILLISECOND;
 /// Joins its threads when dropped, so the team must be disbanded first.
 pub struct Workers {
     team: Arc<Team>,
-    affinity: Option<Affinity>,
+    heritage: Heritage,
     roster: Mutex<Roster>,
 }
 
@@ -27,18 +27,16 @@ struct Roster {
 }
 
 impl Workers {
-    pub fn new(
-        team: Arc<Team>, seats: usize, affinity: Option<Affinity>,
-    ) -> Result<Self, OutOfMemory> {
+    pub fn new(team: Arc<Team>, seats: usize, heritage: Heritage) -> Result<Self, OutOfMemory> {
         let roster = Roster { threads: try_vec(seats - 1)?, refused_at: None };
-        Ok(Self { team, affinity, roster: Mutex::new(roster) })
+        Ok(Self { team, heritage, roster: Mutex::new(roster) })
     }
 
     fn start(&self, seat: usize) -> Option<Thread> {
-        let (team, affinity) = (self.team.clone(), self.affinity);
+        let (team, heritage) = (self.team.clone(), self.heritage);
         Thread::spawn(move || {
             thread::set_name(c"pthreadpool");
-            affinity.inspect(Affinity::apply_to_this_thread);
+            heritage.apply_to_this_thread();
             team.own_seat(seat);
             serve(&team, seat, Tenure::Owned);
         })

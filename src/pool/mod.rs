@@ -10,8 +10,9 @@ use crate::helpers::{Crew, Executor, Recipe};
 use crate::schedule::{Call, Frame, PoolId, Work};
 use crate::sys::clock::{self, MILLISECOND};
 use crate::sys::fork;
+use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
-use crate::sys::processors::{self, Affinity};
+use crate::sys::processors;
 use crate::sys::sync::{AtomicBool, AtomicUsize, Relaxed};
 use guarded::Guarded;
 use std::{error, fmt, ptr};
@@ -66,10 +67,10 @@ pub struct Core {
 impl Core {
     /// A `requested` count of zero means one thread for each processor.
     pub fn create(requested: usize, executor: Option<Executor>) -> Result<Box<Self>, Error> {
-        let affinity = Affinity::of_this_thread();
+        let heritage = Heritage::of_this_thread();
         let processors = match requested {
-            0 => processors::available(affinity.as_ref()),
-            _ => processors::recently_available(affinity.as_ref()),
+            0 => processors::available(heritage.affinity.as_ref()),
+            _ => processors::recently_available(heritage.affinity.as_ref()),
         }?;
         let wanted = if requested == 0 { processors } else { requested };
         let seats = executor.map_or(wanted, |executor| wanted.min(executor.threads() + 1));
@@ -78,22 +79,22 @@ impl Core {
         }
         fork::watch()?;
         let forsaken = try_arc(AtomicBool::new(false))?;
-        let recipe = Recipe { seats, processors, affinity, forsaken };
+        let recipe = Recipe { seats, processors, heritage, forsaken };
         let mut core =
             try_box(Self { threads: AtomicUsize::new(seats), crew: Guarded::new(None), recipe })?;
         core.crew = Guarded::new(Some(Crew::new(core.id(), &core.recipe, executor)?));
         Ok(core)
     }
 
-    /// Waits for a call in progress, then ends the threads.
+    /// Waits for a call that holds the turn, then ends the threads.
     ///
     /// `exit` gets here through static destructors, and a call in progress may then never end: the
     /// exiting thread is in one of its tasks, or has something that they wait for. Such a pool is
     /// left to the end of the process.
     ///
     /// # Safety
-    /// `core` came from the box that `create` returned. No call on it starts after this, or is
-    /// still waiting for its turn.
+    /// `core` came from the box that `create` returned. Any call on it that has not ended holds the
+    /// turn, or is one that this thread is in.
     pub unsafe fn destroy(core: *mut Self) {
         // SAFETY: the pool is still alive.
         let pool = unsafe { &*core };

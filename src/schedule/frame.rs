@@ -61,6 +61,11 @@ impl Frame {
         Self::find(thread_mark().get(), pool)
     }
 
+    /// Whether this thread is inside a call on any pool.
+    pub fn is_inside_any() -> bool {
+        !thread_mark().get().is_null()
+    }
+
     #[inline(always)]
     pub fn enter(&mut self) -> Entered<'_> {
         let innermost = thread_mark();

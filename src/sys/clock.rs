@@ -1,6 +1,7 @@
 //! Time, in integer nanoseconds: the caller may arrive in any floating-point mode.
 
-use std::time::Duration;
+use super::futex;
+use super::sync::AtomicU32;
 
 /// A length of time, or a reading of [`now`].
 pub type Nanos = u64;
@@ -33,6 +34,7 @@ pub fn since(start: Nanos) -> Nanos {
     now().saturating_sub(start)
 }
 
+/// May end early. Not `nanosleep`, where a pending `pthread_cancel` would unwind through a call.
 pub fn sleep(length: Nanos) {
-    std::thread::sleep(Duration::from_nanos(length));
+    futex::wait(&AtomicU32::new(0), 0, Some(length));
 }

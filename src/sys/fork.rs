@@ -1,5 +1,6 @@
 //! What a fork changes for us: the process's generation, and a mark on the forking thread.
 
+use super::heritage;
 use super::memory::OutOfMemory;
 use super::sync::{Acquire, AtomicBool, AtomicU32, Relaxed, Release};
 use std::cell::Cell;
@@ -31,6 +32,7 @@ pub fn watch() -> Result<(), OutOfMemory> {
         // Relaxed: the child has no other thread yet.
         FORKS.fetch_add(1, Relaxed);
         MARK.set(ptr::null());
+        heritage::unblock_signals();
     }
 
     // Not a `Once`, which a fork can leave locked. Registering twice does no harm.

@@ -9,6 +9,7 @@ pub mod clock;
 pub mod float;
 pub mod fork;
 pub mod futex;
+pub mod heritage;
 pub mod loan;
 pub mod memory;
 pub mod process;

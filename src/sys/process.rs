@@ -1,6 +1,7 @@
 //! Matters of the whole process: loading, unloading and `errno`.
 
 use super::fork;
+use std::io;
 use std::mem::MaybeUninit;
 
 /// Runs before any constructor of the module that holds this code.
@@ -9,12 +10,15 @@ use std::mem::MaybeUninit;
 static ON_LOADING: extern "C" fn() = on_loading;
 
 extern "C" fn on_loading() {
+    // A program starts with an `errno` of zero.
+    let errno = io::Error::last_os_error().raw_os_error().unwrap_or(0);
     // A child runs the fork handlers in the order of their registration, and the program's own may
     // use a pool. If this fails, creating a pool tries again, and can report it.
     let _ = fork::watch();
     // Not when a pool is created: that may be in the middle of unloading, or on a thread for which
     // a constructor waits, holding the loader's lock.
     stay_loaded();
+    set_errno(errno);
 }
 
 /// Keeps the module that holds this code loaded, so that `dlclose` cannot unmap it under a helper.

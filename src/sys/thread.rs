@@ -20,26 +20,29 @@ const OWN_SIGNALS: [libc::c_int; 8] = [
 ];
 
 /// A running thread, joined when dropped.
-pub struct Thread(libc::pthread_t);
+pub struct Thread {
+    id: libc::pthread_t,
+    /// Freed after the join. A thread that frees memory has glibc reserve 64 MiB for it, for good.
+    main: *mut dyn Fn(),
+}
 
-// SAFETY: a `pthread_t` is only an identifier, and any thread may join it.
+// SAFETY: any thread may join a `pthread_t`, and `spawn` requires that `main` is `Send`.
 unsafe impl Send for Thread {}
 
 impl Thread {
     /// Starts a thread that takes no process-directed signal. `None` if the system refuses.
-    pub fn spawn<F: FnOnce() + Send + 'static>(main: F) -> Option<Self> {
-        extern "C" fn start<F: FnOnce()>(main: *mut c_void) -> *mut c_void {
-            // SAFETY: `spawn` gave up this box to this thread.
-            let main = unsafe { Box::from_raw(main.cast::<F>()) };
-            main();
+    pub fn spawn<F: Fn() + Send + 'static>(main: F) -> Option<Self> {
+        extern "C" fn start<F: Fn()>(main: *mut c_void) -> *mut c_void {
+            // SAFETY: only this thread uses it until it is joined.
+            unsafe { (*main.cast::<F>())() };
             ptr::null_mut()
         }
 
         let main = Box::into_raw(try_box(main).ok()?);
-        let mut thread = MaybeUninit::uninit();
-        // SAFETY: `start::<F>` takes the box that `main` points to.
+        let mut id = MaybeUninit::uninit();
+        // SAFETY: `main` points to the `F` that `start::<F>` expects.
         let status = with_signals_blocked(|| unsafe {
-            libc::pthread_create(thread.as_mut_ptr(), ptr::null(), start::<F>, main.cast())
+            libc::pthread_create(id.as_mut_ptr(), ptr::null(), start::<F>, main.cast())
         });
         if status != 0 {
             // SAFETY: no thread started, so the box is still ours.
@@ -47,14 +50,17 @@ impl Thread {
             return None;
         }
         // SAFETY: `pthread_create` succeeded, so it wrote the identifier.
-        Some(Self(unsafe { thread.assume_init() }))
+        Some(Self { id: unsafe { id.assume_init() }, main })
     }
 }
 
 impl Drop for Thread {
     fn drop(&mut self) {
-        // SAFETY: the thread is joinable, and only this value joins it.
-        unsafe { libc::pthread_join(self.0, ptr::null_mut()) };
+        // SAFETY: only this value joins the thread, which is then done with the box.
+        unsafe {
+            libc::pthread_join(self.id, ptr::null_mut());
+            drop(Box::from_raw(self.main));
+        }
     }
 }
 

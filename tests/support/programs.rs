@@ -39,8 +39,9 @@ impl Program {
 
     /// Needs [`Self::through_seam`].
     pub fn faults() -> Self {
-        let own = ["main.c", "faults/seam.c", "faults/faults_test.c", "faults/holdings_test.c"];
-        Self::of(&[&own[..], &FIXTURES].concat())
+        let mut program = Self::of(&[&["main.c"][..], &FIXTURES].concat());
+        program.files.extend(sources("c_tests/faults", "c"));
+        program
     }
 
     /// Needs [`Self::through_seam`].

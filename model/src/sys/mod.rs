@@ -40,7 +40,7 @@ pub mod processors {
     use super::memory::OutOfMemory;
     pub use available as recently_available;
 
-    pub fn available(_: Option<&Affinity>) -> Result<usize, OutOfMemory> {
+    pub fn available(_: Option<&()>) -> Result<usize, OutOfMemory> {
         Ok(online())
     }
 
@@ -49,13 +49,17 @@ pub mod processors {
     }
 
     pub fn move_elsewhere() {}
+}
 
+pub mod heritage {
     #[derive(Clone, Copy)]
-    pub struct Affinity;
+    pub struct Heritage {
+        pub affinity: Option<()>,
+    }
 
-    impl Affinity {
-        pub fn of_this_thread() -> Option<Self> {
-            None
+    impl Heritage {
+        pub fn of_this_thread() -> Self {
+            Self { affinity: None }
         }
 
         pub fn apply_to_this_thread(&self) {}

@@ -66,10 +66,6 @@ impl Team {
         })
     }
 
-    pub fn pool(&self) -> PoolId {
-        self.pool
-    }
-
     #[inline(always)]
     pub(super) fn share(&self, seat: usize) -> &Share {
         &self.seats[seat].desk.share

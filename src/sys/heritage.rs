@@ -1,0 +1,86 @@
+//! What a worker takes from the thread that created its pool, whichever thread starts it later.
+
+use super::processors::Affinity;
+use std::cell::Cell;
+use std::{mem, ptr};
+
+thread_local! {
+    /// On a worker: the signals that its creator blocked.
+    static CREATORS_MASK: Cell<Option<libc::sigset_t>> = const { Cell::new(None) };
+}
+
+#[derive(Clone, Copy)]
+pub struct Heritage {
+    pub affinity: Option<Affinity>,
+    priority: Priority,
+    signal_mask: libc::sigset_t,
+}
+
+impl Heritage {
+    pub fn of_this_thread() -> Self {
+        Self {
+            affinity: Affinity::of_this_thread(),
+            priority: Priority::of_this_thread(),
+            signal_mask: CREATORS_MASK.get().unwrap_or_else(signal_mask),
+        }
+    }
+
+    pub fn apply_to_this_thread(&self) {
+        self.affinity.as_ref().inspect(|mask| mask.apply_to_this_thread());
+        self.priority.apply_to_this_thread();
+        CREATORS_MASK.set(Some(self.signal_mask));
+    }
+}
+
+/// For a forked child. If it was forked on a worker, it would otherwise ignore `SIGTERM`.
+pub(super) fn unblock_signals() {
+    if let Some(mask) = CREATORS_MASK.take() {
+        // SAFETY: the mask is initialised.
+        unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &mask, ptr::null_mut()) };
+    }
+}
+
+fn signal_mask() -> libc::sigset_t {
+    // SAFETY: a set is plain integers, and without a new one the call only reads the mask.
+    unsafe {
+        let mut mask = mem::zeroed();
+        libc::pthread_sigmask(libc::SIG_BLOCK, ptr::null(), &mut mask);
+        mask
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Priority {
+    policy: libc::c_int,
+    real_time: libc::c_int,
+    nice: libc::c_int,
+}
+
+impl Priority {
+    fn of_this_thread() -> Self {
+        let mut parameters = libc::sched_param { sched_priority: 0 };
+        // SAFETY: `parameters` is writable. On Linux, process 0 means this thread.
+        unsafe {
+            let policy = libc::sched_getscheduler(0);
+            if policy != libc::SCHED_OTHER {
+                libc::sched_getparam(0, &mut parameters);
+            }
+            let nice = libc::getpriority(libc::PRIO_PROCESS, 0);
+            Self { policy, real_time: parameters.sched_priority, nice }
+        }
+    }
+
+    /// As far as the system allows: raising a priority may take a privilege.
+    fn apply_to_this_thread(self) {
+        let is_heritable = self.policy & libc::SCHED_RESET_ON_FORK == 0;
+        // Compared first, because some sandboxes forbid the setters.
+        if is_heritable && self != Self::of_this_thread() {
+            let parameters = libc::sched_param { sched_priority: self.real_time };
+            // SAFETY: as in `of_this_thread`.
+            unsafe {
+                libc::setpriority(libc::PRIO_PROCESS, 0, self.nice);
+                libc::sched_setscheduler(0, self.policy, &parameters);
+            }
+        }
+    }
+}
