@@ -1,14 +1,18 @@
 //! Threads borrowed from a host that queues tasks.
 //!
-//! One task is queued for each seat that waits for a thread, so a crew never has more in the host's
-//! queue than it has seats. The host may run a task at once, late, after the pool is gone, or
-//! never.
+//! The host may run a task at once, late, after the pool is gone, or never. There are always as many
+//! tasks on their way as seats that wait for a thread, so a crew never has more in the host's queue
+//! than it has seats. Any task takes any seat, under the ticket's lock, so that none misses one.
 
-use crate::schedule::{Frame, Source, Team, Tenure, serve};
+use crate::schedule::{Frame, PoolId, Source, Team, Tenure, guarded, serve};
 use crate::sys::fork;
 use crate::sys::memory::{OutOfMemory, try_arc};
-use crate::sys::sync::{Arc, AtomicBool, Mutex, Relaxed};
+use crate::sys::sync::{Arc, AtomicBool, AtomicUsize, Mutex, Relaxed};
 use std::ffi::{c_int, c_void};
+use std::ptr;
+
+/// A host whose queue is full for a moment may run our task on the spot, where it cannot serve.
+const SUMMONS_ATTEMPTS: usize = 3;
 
 type CountFn = unsafe extern "C-unwind" fn(*mut c_void) -> c_int;
 type ScheduleFn = unsafe extern "C-unwind" fn(
@@ -57,6 +61,32 @@ struct Ticket {
     team: Mutex<Option<Arc<Team>>>,
     /// In a forked child the team's threads are gone, and its job is the parent's.
     generation: u32,
+    /// Tasks that ran inside `schedule`, and have not been replaced yet. Relaxed: the thread that
+    /// adds one looks next, and it does not matter which thread takes it.
+    bounced: AtomicUsize,
+}
+
+impl Ticket {
+    /// Names the frame that a thread is in while it calls `schedule`.
+    fn id(&self) -> PoolId {
+        PoolId(ptr::from_ref(self).addr())
+    }
+
+    fn take_seat(&self) -> Option<(Arc<Team>, usize)> {
+        let lock = self.team.lock();
+        let team = lock.as_ref()?;
+        // In a call on this pool, serving would make the thread wait for itself. In one on another,
+        // our items' calls on that pool would count as nested, and take the id of a stranger.
+        if Frame::is_inside_any() {
+            team.cancel_summons(None);
+            return None;
+        }
+        team.take_any_seat().map(|seat| (team.clone(), seat))
+    }
+
+    fn take_bounced(&self) -> bool {
+        self.bounced.fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1)).is_ok()
+    }
 }
 
 pub struct Borrowed {
@@ -69,12 +99,30 @@ impl Borrowed {
     pub fn new(
         team: Arc<Team>, executor: Executor, forsaken: Arc<AtomicBool>,
     ) -> Result<Self, OutOfMemory> {
-        let ticket = Ticket { team: Mutex::new(Some(team)), generation: fork::generation() };
+        let ticket = Ticket {
+            team: Mutex::new(Some(team)),
+            generation: fork::generation(),
+            bounced: AtomicUsize::new(0),
+        };
         Ok(Self { executor, ticket: try_arc(ticket)?, forsaken })
     }
 
     pub fn executor(&self) -> Executor {
         self.executor
+    }
+
+    /// False if the executor may not be called any more.
+    fn schedule_task(&self) -> bool {
+        // Relaxed: it carries no data.
+        if self.forsaken.load(Relaxed) {
+            return false;
+        }
+        let mut frame = Frame::new(self.ticket.id(), 0);
+        let _entered = frame.enter();
+        let ticket = Arc::into_raw(self.ticket.clone()).cast_mut().cast();
+        // SAFETY: the executor is in use, since a call is in progress; `task` takes a ticket.
+        unsafe { (self.executor.schedule)(self.executor.context, ticket, Some(task)) };
+        true
     }
 }
 
@@ -85,32 +133,35 @@ impl Drop for Borrowed {
 }
 
 impl Source for Borrowed {
-    fn summon(&self, _seat: usize) -> bool {
-        // Relaxed: it carries no data.
-        if self.forsaken.load(Relaxed) {
-            return false;
+    fn summon(&self, team: &Team, seat: usize) {
+        let cancel = || {
+            let _lock = self.ticket.team.lock();
+            team.cancel_summons(Some(seat));
+        };
+        let mut attempts = 0..SUMMONS_ATTEMPTS;
+        loop {
+            if attempts.next().is_none() || !guarded(cancel, || self.schedule_task()) {
+                cancel();
+            }
+            if !self.ticket.take_bounced() {
+                return;
+            }
         }
-        let ticket = Arc::into_raw(self.ticket.clone()).cast_mut().cast();
-        // SAFETY: the executor is in use, since a call is in progress; `task` takes a ticket.
-        unsafe { (self.executor.schedule)(self.executor.context, ticket, Some(task)) };
-        true
     }
 }
 
 /// # Safety
-/// `ticket` came from `summon`, and is used once.
+/// `ticket` came from `schedule_task`, and is used once.
 unsafe extern "C" fn task(ticket: *mut c_void) {
-    // SAFETY: `summon` gave up this reference.
+    // SAFETY: `schedule_task` gave up this reference.
     let ticket = unsafe { Arc::<Ticket>::from_raw(ticket.cast()) };
     if ticket.generation != fork::generation() {
         return;
     }
-    let Some(team) = ticket.team.lock().clone() else { return };
-    if Frame::is_inside_any() {
-        // In a call on this pool, serving would make the thread wait for itself. In one on another,
-        // our items' calls on that pool would count as nested, and take the id of a stranger.
-        team.decline_seat();
-    } else if let Some(seat) = team.take_any_seat() {
+    if Frame::held(ticket.id()).is_some() {
+        // Relaxed: see the field.
+        ticket.bounced.fetch_add(1, Relaxed);
+    } else if let Some((team, seat)) = ticket.take_seat() {
         serve(&team, seat, Tenure::Borrowed);
     }
 }

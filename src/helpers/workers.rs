@@ -44,7 +44,7 @@ impl Workers {
 }
 
 impl Source for Workers {
-    fn summon(&self, seat: usize) -> bool {
+    fn summon(&self, team: &Team, seat: usize) {
         let roster = &mut *self.roster.lock();
         // Wrapping: a clock that went back ends the interval.
         roster.refused_at.take_if(|at| clock::now().wrapping_sub(*at) >= RETRY_INTERVAL);
@@ -54,7 +54,9 @@ impl Source for Workers {
                 None => roster.refused_at = Some(clock::now()),
             }
         }
-        roster.threads.len() >= seat
+        if roster.threads.len() < seat {
+            team.cancel_summons(Some(seat));
+        }
     }
 
     fn forget_refusal(&self) {

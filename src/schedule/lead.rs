@@ -61,7 +61,7 @@ impl Job<'_> {
             team.transit.set_reach(self.width);
             team.door.open(job, self.number);
         }
-        // Last seat first: a helper wakes only later seats, whose offers must be there by then.
+        // Last seat first: a helper that takes its offer wakes later seats, which must find theirs.
         for seat in team.seats[1..self.width].iter().rev() {
             seat.desk.offer.make(job, self.number);
         }

@@ -35,9 +35,9 @@ use team::MAX_ITEMS;
 
 /// Where helping threads come from.
 pub trait Source: Sync {
-    /// Asks for a thread to take an empty seat and [`serve`] there. False if none will come.
-    /// Called only while a call is in progress, by any thread that takes part in it.
-    fn summon(&self, seat: usize) -> bool;
+    /// Asks for a thread to take an empty seat and [`serve`] there. If none will come, cancels a
+    /// summons. Called only while a call is in progress, by any thread that takes part in it.
+    fn summon(&self, team: &Team, seat: usize);
 
     /// Makes the next summons ask the system for a thread, even if that has just refused one.
     fn forget_refusal(&self) {}

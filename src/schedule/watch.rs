@@ -11,7 +11,7 @@ use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::loan::Loan;
 use crate::sys::sync::{SeqCst, fence};
 
-/// Help comes within two ticks, which leaves room in the 10 ms promised for starting threads.
+/// Help comes within two ticks, or three to go beyond the processors, and 10 ms are promised.
 const TICK: Nanos = 3 * MILLISECOND;
 /// Once a job has blocked, the threads double at this pace. A borrowed thread always looks this
 /// often, so that it is soon back with its host.
@@ -136,7 +136,7 @@ impl<'a> Watch<'a> {
         self.team.transit.set_reach(reach);
         // SeqCst: pairs with `Presence::rest`.
         fence(SeqCst);
-        // Inside a frame, a host that runs our task on the spot is noticed.
+        // A host may run other work inside `schedule`. If that calls the pool, it must nest.
         let mut frame = Frame::new(self.team.pool, self.seat);
         let _entered = frame.enter();
         for seat in self.seat + 1..job.threads.min(reach + 1) {

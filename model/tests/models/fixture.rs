@@ -63,6 +63,8 @@ pub struct Call<'a> {
     pub announces: Option<&'a Event>,
 }
 
+pub const ALL_THREE_MEET: &[(usize, usize)] = &[(0, 1), (0, 2), (1, 2), (1, 0), (2, 0), (2, 1)];
+
 pub fn fixed<'a>(site: usize, items: usize) -> Call<'a> {
     Call { site, items, ..Call::default() }
 }

@@ -4,26 +4,28 @@ use pthreadpool_model::helpers::Executor;
 use pthreadpool_model::sys::thread::Thread;
 use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_void};
-use std::ptr;
+use std::{panic, ptr};
 
+/// Each task gets a new thread, so a seat passes from one thread to another. But the task with one
+/// number, counting from 1, may be treated otherwise.
 #[derive(Clone, Copy)]
 pub enum Manner {
-    /// Each task gets a new thread, so a seat passes from one thread to another.
     Threads,
-    /// The first task runs inside `schedule`, and the others get threads.
-    FirstInline,
+    RunsInline(usize),
+    Throws(usize),
 }
 
 /// Joins its threads when dropped.
 pub struct Host {
-    manner: Cell<Manner>,
+    manner: Manner,
+    tasks: Cell<usize>,
     is_closed: Cell<bool>,
     threads: RefCell<Vec<Thread>>,
 }
 
 impl Host {
     pub fn new(manner: Manner) -> Self {
-        Self { manner: Cell::new(manner), is_closed: Cell::new(false), threads: RefCell::default() }
+        Self { manner, tasks: 0.into(), is_closed: false.into(), threads: RefCell::default() }
     }
 
     pub fn executor(&self) -> Executor {
@@ -49,9 +51,11 @@ unsafe extern "C-unwind" fn schedule(
     assert!(!host.is_closed.get(), "calls an executor that it has given up");
     // SAFETY: the task runs once.
     let run = move || unsafe { task.unwrap()(context) };
-    match host.manner.replace(Manner::Threads) {
-        Manner::FirstInline => run(),
-        Manner::Threads => {
+    host.tasks.update(|tasks| tasks + 1);
+    match host.manner {
+        Manner::RunsInline(number) if number == host.tasks.get() => run(),
+        Manner::Throws(number) if number == host.tasks.get() => panic::resume_unwind(Box::new(())),
+        _ => {
             let thread = Thread::spawn(run);
             host.threads.borrow_mut().extend(thread);
         }

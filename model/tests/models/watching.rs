@@ -1,6 +1,6 @@
 //! Guests: the watcher of an inline call, and the threads that it calls in.
 
-use crate::fixture::{Call, Pool, dynamic, fixed};
+use crate::fixture::{ALL_THREE_MEET, Call, Pool, dynamic, fixed};
 use crate::{PAIR, TRIO};
 use pthreadpool_model::world::{Bounds, explore, unexplored};
 
@@ -63,8 +63,6 @@ fn a_helper_that_has_left_comes_back_as_a_guest() {
         pool.destroy();
     });
 }
-
-const ALL_THREE_MEET: &[(usize, usize)] = &[(0, 1), (0, 2), (1, 2), (1, 0), (2, 0), (2, 1)];
 
 /// Two are invited, and the second of them rouses the watcher, which may be about to sleep.
 #[test]

@@ -11,7 +11,6 @@ pub use offer::Seen;
 pub use presence::{Need, Rest};
 pub use share::{MAX_ITEMS, Share};
 
-use super::unwind::guarded;
 use super::{PoolId, Source};
 use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::sync::{AtomicBool, AtomicU32, CachePadded, Relaxed, SeqCst, fence};
@@ -19,9 +18,6 @@ use door::Door;
 use offer::Offer;
 use presence::{Presence, Roused};
 use transit::Transit;
-
-/// A host whose queue is full for a moment may run our task on the spot, where it cannot serve.
-const SUMMONS_ATTEMPTS: usize = 3;
 
 pub struct Team {
     pub(super) pool: PoolId,
@@ -76,21 +72,7 @@ impl Team {
     #[inline]
     pub(super) fn rouse(&self, seat: usize, need: Need, source: &dyn Source) {
         if self.seats[seat].presence.rouse(need) == Roused::Summoned {
-            self.summon(seat, source);
-        }
-    }
-
-    #[cold]
-    fn summon(&self, seat: usize, source: &dyn Source) {
-        let presence = &self.seats[seat].presence;
-        let cancel = || _ = presence.cancel_summons();
-        for attempt in 1..=SUMMONS_ATTEMPTS {
-            if !guarded(cancel, || source.summon(seat)) {
-                return cancel();
-            }
-            if attempt == SUMMONS_ATTEMPTS || presence.rouse(Need::Watch) != Roused::Summoned {
-                return;
-            }
+            source.summon(self, seat);
         }
     }
 
@@ -104,9 +86,11 @@ impl Team {
         (1..self.seats.len()).find(|&seat| self.seats[seat].presence.answer_summons())
     }
 
-    /// For a thread that was summoned but cannot serve: lets another be summoned.
-    pub fn decline_seat(&self) {
-        self.seats.iter().rev().any(|seat| seat.presence.cancel_summons());
+    /// When a thread that was summoned will not serve: lets another be summoned. If somebody has
+    /// taken `seat` meanwhile, then it is the last seat that still waits which gets no thread.
+    pub fn cancel_summons(&self, seat: Option<usize>) {
+        let mut candidates = seat.into_iter().chain((1..self.seats.len()).rev());
+        candidates.any(|seat| self.seats[seat].presence.cancel_summons());
     }
 
     /// For a helper that found another thread wanting its processor.
