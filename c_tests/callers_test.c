@@ -217,6 +217,8 @@ static size_t cancelled_call_ended;
 static void* call_while_cancelled(void* rivalry) {
   pthread_cancel(pthread_self());
   be_rival(rivalry);
+  pthreadpool_destroy(pthreadpool_create(0));
+  pthreadpool_destroy(((struct rivalry*)rivalry)->pool);
   increment(&cancelled_call_ended);
   return NULL;
 }
@@ -229,10 +231,9 @@ static void keep_cancelled_rival_waiting(void* argument, size_t thread) {
   sleep_seconds(0.02);
 }
 
-OWN_CASE(waiting_for_a_turn_is_no_cancellation_point) {
+OWN_CASE(no_function_is_a_cancellation_point) {
   struct rivalry rivalry = {.pool = pthreadpool_create(2), .rival_items = 2};
   meet(rivalry.pool, 0, keep_cancelled_rival_waiting, &rivalry);
   pthread_join(rivalry.rival, NULL);
   CHECK(cancelled_call_ended == 1 && rivalry.rival_ran == 2);
-  pthreadpool_destroy(rivalry.pool);
 }

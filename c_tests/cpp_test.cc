@@ -84,10 +84,11 @@ class ThreadExecutor : public PthreadpoolExecutor {
   ~ThreadExecutor() override {
     for (std::thread& thread : threads_) thread.join();
   }
-  bool throws = false;
+  bool runs_inline = false, throws = false;
   int NumThreads() override { return 2; }
   void Schedule(void* context, TaskFunction task) override {
     const std::lock_guard<std::mutex> hold(lock_);
+    if (runs_inline) task(context);
     if (throws) throw std::runtime_error("from the host");
     threads_.emplace_back(task, context);
   }
@@ -196,7 +197,9 @@ COMMON_CASE(an_executor_class_lends_its_threads) {
 OWN_CASE(an_executor_that_threw_is_asked_again) {
   ThreadExecutor executor;
   const pthreadpool_t pool = pthreadpool_create_v2(&executor, executor.GetContext(), 2);
-  executor.throws = true;
+  executor.throws = executor.runs_inline = true;
+  for (int i = 0; i < 5; i++) ExpectThrow([&] { meet(pool, 0, nullptr, nullptr); });
+  executor.runs_inline = false;
   ExpectThrow([&] { meet(pool, 0, nullptr, nullptr); });
   executor.throws = false;
   meet(pool, 0, nullptr, nullptr);

@@ -113,7 +113,7 @@ OWN_CASE(workers_have_the_creators_affinity_a_full_stack_and_blocked_signals) {
 /* Lowering its priority takes a thread no privilege. */
 static void* create_at_low_priority(void* pool) {
   CHECK(setpriority(PRIO_PROCESS, 0, 19) == 0);
-  CHECK(sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0}) == 0);
+  CHECK(sched_setscheduler(0, SCHED_BATCH | SCHED_RESET_ON_FORK, &(struct sched_param){0}) == 0);
   *(pthreadpool_t*)pool = pthreadpool_create(2);
   return NULL;
 }

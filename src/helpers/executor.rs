@@ -37,7 +37,7 @@ unsafe impl Sync for Executor {}
 impl Executor {
     /// # Safety
     /// Any thread may call the functions with `context` for as long as a pool uses the executor,
-    /// and `schedule` runs each task at most once.
+    /// and `schedule` runs each task at most once. If it throws, it has not queued the task.
     pub unsafe fn new(count: CountFn, schedule: ScheduleFn, context: *mut c_void) -> Self {
         Self { count, schedule, context }
     }
@@ -138,9 +138,15 @@ impl Source for Borrowed {
             let _lock = self.ticket.team.lock();
             team.cancel_summons(Some(seat));
         };
+        let on_throw = || {
+            cancel();
+            while self.ticket.take_bounced() {
+                cancel();
+            }
+        };
         let mut attempts = 0..SUMMONS_ATTEMPTS;
         loop {
-            if attempts.next().is_none() || !guarded(cancel, || self.schedule_task()) {
+            if attempts.next().is_none() || !guarded(on_throw, || self.schedule_task()) {
                 cancel();
             }
             if !self.ticket.take_bounced() {

@@ -20,7 +20,7 @@ impl Heritage {
     pub fn of_this_thread() -> Self {
         Self {
             affinity: Affinity::of_this_thread(),
-            priority: Priority::of_this_thread(),
+            priority: Priority::of_this_thread().inherited(),
             signal_mask: CREATORS_MASK.get().unwrap_or_else(signal_mask),
         }
     }
@@ -70,11 +70,21 @@ impl Priority {
         }
     }
 
+    /// What the kernel would give to a thread that one of this priority starts.
+    fn inherited(self) -> Self {
+        match self.policy & !libc::SCHED_RESET_ON_FORK {
+            policy if policy == self.policy || self.policy < 0 => self,
+            policy @ (libc::SCHED_OTHER | libc::SCHED_BATCH | libc::SCHED_IDLE) => {
+                Self { policy, real_time: 0, nice: self.nice.max(0) }
+            }
+            _ => Self { policy: libc::SCHED_OTHER, real_time: 0, nice: 0 },
+        }
+    }
+
     /// As far as the system allows: raising a priority may take a privilege.
     fn apply_to_this_thread(self) {
-        let is_heritable = self.policy & libc::SCHED_RESET_ON_FORK == 0;
-        // Compared first, because some sandboxes forbid the setters.
-        if is_heritable && self != Self::of_this_thread() {
+        // Compared first, because some sandboxes forbid the setters. A policy of -1 is unknown.
+        if self.policy >= 0 && self != Self::of_this_thread() {
             let parameters = libc::sched_param { sched_priority: self.real_time };
             // SAFETY: as in `of_this_thread`.
             unsafe {

@@ -3,13 +3,14 @@
 //! `available_parallelism` knows it too, but aborts when memory runs out.
 
 use super::memory::OutOfMemory;
+use super::thread::without_cancellation;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::FromRawFd;
 
 /// The whole processors that the quota pays for, and at least one. `usize::MAX` if there is none.
 pub fn processors() -> Result<usize, OutOfMemory> {
-    processors_under(b"")
+    without_cancellation(|| processors_under(b""))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -58,7 +58,7 @@ impl Drop for Thread {
     fn drop(&mut self) {
         // SAFETY: only this value joins the thread, which is then done with the box.
         unsafe {
-            libc::pthread_join(self.id, ptr::null_mut());
+            without_cancellation(|| libc::pthread_join(self.id, ptr::null_mut()));
             drop(Box::from_raw(self.main));
         }
     }
@@ -122,6 +122,29 @@ impl Usage {
 pub fn set_name(name: &CStr) {
     // SAFETY: the name is a C string, and the calling thread is alive.
     unsafe { libc::pthread_setname_np(libc::pthread_self(), name.as_ptr()) };
+}
+
+/// For libc's cancellation points, from which a pending `pthread_cancel` would unwind through us.
+#[cfg(target_os = "linux")]
+pub(super) fn without_cancellation<R>(action: impl FnOnce() -> R) -> R {
+    // The libc crate has neither.
+    const DISABLE: libc::c_int = 1;
+    unsafe extern "C" {
+        safe fn pthread_setcancelstate(state: libc::c_int, before: &mut libc::c_int)
+        -> libc::c_int;
+    }
+
+    let mut before = 0;
+    pthread_setcancelstate(DISABLE, &mut before);
+    let result = action();
+    pthread_setcancelstate(before, &mut 0);
+    result
+}
+
+/// Android cancels no thread.
+#[cfg(target_os = "android")]
+pub(super) fn without_cancellation<R>(action: impl FnOnce() -> R) -> R {
+    action()
 }
 
 /// A new thread inherits the mask, so there is no moment at which it could take a signal.
