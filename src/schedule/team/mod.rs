@@ -17,6 +17,7 @@ use crate::sys::sync::{AtomicBool, AtomicU32, CachePadded, Relaxed, SeqCst, fenc
 use door::Door;
 use offer::Offer;
 use presence::{Presence, Roused};
+use std::hint::cold_path;
 use transit::Transit;
 
 pub struct Team {
@@ -72,6 +73,7 @@ impl Team {
     #[inline]
     pub(super) fn rouse(&self, seat: usize, need: Need, source: &dyn Source) {
         if self.seats[seat].presence.rouse(need) == Roused::Summoned {
+            cold_path();
             source.summon(self, seat);
         }
     }
