@@ -58,11 +58,11 @@ struct Priority {
 
 impl Priority {
     fn of_this_thread() -> Self {
-        let mut parameters = libc::sched_param { sched_priority: 0 };
-        // SAFETY: `parameters` is writable. On Linux, process 0 means this thread.
+        // SAFETY: `parameters` is plain integers. On Linux, process 0 means this thread.
         unsafe {
+            let mut parameters: libc::sched_param = mem::zeroed();
             let policy = libc::sched_getscheduler(0);
-            if policy != libc::SCHED_OTHER {
+            if policy != libc::SCHED_NORMAL {
                 libc::sched_getparam(0, &mut parameters);
             }
             let nice = libc::getpriority(libc::PRIO_PROCESS, 0);
@@ -74,10 +74,10 @@ impl Priority {
     fn inherited(self) -> Self {
         match self.policy & !libc::SCHED_RESET_ON_FORK {
             policy if policy == self.policy || self.policy < 0 => self,
-            policy @ (libc::SCHED_OTHER | libc::SCHED_BATCH | libc::SCHED_IDLE) => {
+            policy @ (libc::SCHED_NORMAL | libc::SCHED_BATCH | libc::SCHED_IDLE) => {
                 Self { policy, real_time: 0, nice: self.nice.max(0) }
             }
-            _ => Self { policy: libc::SCHED_OTHER, real_time: 0, nice: 0 },
+            _ => Self { policy: libc::SCHED_NORMAL, real_time: 0, nice: 0 },
         }
     }
 
@@ -85,9 +85,10 @@ impl Priority {
     fn apply_to_this_thread(self) {
         // Compared first, because some sandboxes forbid the setters. A policy of -1 is unknown.
         if self.policy >= 0 && self != Self::of_this_thread() {
-            let parameters = libc::sched_param { sched_priority: self.real_time };
             // SAFETY: as in `of_this_thread`.
             unsafe {
+                let mut parameters: libc::sched_param = mem::zeroed();
+                parameters.sched_priority = self.real_time;
                 libc::setpriority(libc::PRIO_PROCESS, 0, self.nice);
                 libc::sched_setscheduler(0, self.policy, &parameters);
             }
