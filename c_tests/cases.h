@@ -51,7 +51,19 @@ void meet(pthreadpool_t pool, uint32_t flags, void (*each)(void*, size_t), void*
  * checks that each item runs once. No item waits for another. */
 void run_calls(pthreadpool_t pool);
 
+/* Makes a call whose items sleep, so that the pool asks for every thread, and checks them too. */
+void run_naps(pthreadpool_t pool);
+
+void do_nothing(void* context, size_t item);
+
 pthread_t start_thread(void* (*main)(void*), void* argument);
+
+/* Runs `main` here and on a rival thread at once. */
+void on_two_threads(void* (*main)(void*), void* argument);
+
+/* Has a new thread make a call that lasts this long, and returns once every thread is in it. For
+ * one use in a process. */
+pthread_t start_long_call(pthreadpool_t pool, double seconds);
 
 #ifdef __cplusplus
 }

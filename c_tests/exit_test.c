@@ -73,23 +73,9 @@ OWN_CASE(a_task_of_a_second_pool_may_exit) {
   for (size_t culprit = 0; culprit < 2; culprit++) check_exit(exit_in_second_pool, culprit);
 }
 
-static size_t items_started;
-
-static void work_for(void* milliseconds, size_t thread) {
-  (void)thread;
-  increment(&items_started);
-  sleep_seconds(1e-3 * (double)*(size_t*)milliseconds);
-}
-
-static void* call_in_background(void* milliseconds) {
-  meet(outer, 0, work_for, milliseconds);
-  return NULL;
-}
-
 static void exit_beside_call(void* milliseconds) {
   create_pools();
-  pthread_detach(start_thread(call_in_background, milliseconds));
-  await_count(&items_started, THREADS);
+  pthread_detach(start_long_call(outer, 1e-3 * (double)*(size_t*)milliseconds));
   exit(CODE);
 }
 
@@ -97,6 +83,8 @@ OWN_CASE(exit_ends_a_process_whose_other_thread_is_in_a_call) {
   check_exit(exit_beside_call, 50);
   check_exit(exit_beside_call, 1000 * 1000);
 }
+
+static size_t items_started;
 
 static void* drain_host(void* unused) {
   host_drain(host);

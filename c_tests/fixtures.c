@@ -73,8 +73,50 @@ void run_calls(pthreadpool_t pool) {
   }
 }
 
+static void nap(void* runs, size_t item) {
+  sleep_seconds(5e-3);
+  note_item(runs, item);
+}
+
+void run_naps(pthreadpool_t pool) {
+  unsigned char runs[40] = {0};
+  pthreadpool_parallelize_1d(pool, nap, runs, COUNT_OF(runs), 0);
+  for (size_t item = 0; item < COUNT_OF(runs); item++) CHECK(runs[item] == 1);
+}
+
+void do_nothing(void* context, size_t item) { (void)context, (void)item; }
+
 pthread_t start_thread(void* (*main)(void*), void* argument) {
   pthread_t thread;
   CHECK(pthread_create(&thread, NULL, main, argument) == 0);
   return thread;
+}
+
+void on_two_threads(void* (*main)(void*), void* argument) {
+  const pthread_t rival = start_thread(main, argument);
+  main(argument);
+  pthread_join(rival, NULL);
+}
+
+static struct {
+  double seconds;
+  size_t started;
+} long_call;
+
+static void linger(void* unused, size_t thread) {
+  (void)unused, (void)thread;
+  increment(&long_call.started);
+  sleep_seconds(long_call.seconds);
+}
+
+static void* make_long_call(void* pool) {
+  meet(pool, 0, linger, NULL);
+  return NULL;
+}
+
+pthread_t start_long_call(pthreadpool_t pool, double seconds) {
+  long_call.seconds = seconds;
+  const pthread_t caller = start_thread(make_long_call, pool);
+  await_count(&long_call.started, pthreadpool_get_threads_count(pool));
+  return caller;
 }

@@ -162,9 +162,7 @@ static void* use_every_pool(void* unused) {
 }
 
 static void use_every_pool_on_two_threads(void* unused) {
-  const pthread_t other = start_thread(use_every_pool, unused);
-  use_every_pool(unused);
-  pthread_join(other, NULL);
+  on_two_threads(use_every_pool, unused);
   use_and_destroy(pthreadpool_create(3));
   for (size_t i = 0; i < COUNT_OF(pools); i++) destroy(pools[i]);
 }

@@ -23,18 +23,6 @@ static size_t stack_size(void) {
   return size;
 }
 
-static void nap(void* runs, size_t item) {
-  sleep_seconds(5e-3);
-  ((unsigned char*)runs)[item]++;
-}
-
-/* Its items block, so the pool asks for every thread. */
-static void run_naps(pthreadpool_t pool) {
-  unsigned char runs[40] = {0};
-  pthreadpool_parallelize_1d(pool, nap, runs, COUNT_OF(runs), 0);
-  for (size_t item = 0; item < COUNT_OF(runs); item++) CHECK(runs[item] == 1);
-}
-
 static void check_refusals(int resource, rlim_t value, size_t most_workers) {
   const pthreadpool_t pool = pthreadpool_create(8);
   const rlim_t before = set_limit(resource, value);
@@ -84,22 +72,16 @@ OWN_CASE(a_worker_reserves_no_more_address_space_than_its_stack) {
   CHECK(measure_memory().mapped - before < stack_size() + (1 << 20));
 }
 
-static void exercise(const struct fixture* fixture) {
-  run_calls(fixture->pool);
-  for (int round = 0; round < 3; round++) run_naps(fixture->pool);
-  meet(fixture->pool, 0, NULL, NULL);
+static void* exercise(void* pool) {
+  run_calls(pool);
+  for (int round = 0; round < 3; round++) run_naps(pool);
+  meet(pool, 0, NULL, NULL);
   sleep_seconds(0.1);
-}
-
-static void* exercise_as_rival(void* fixture) {
-  exercise(fixture);
   return NULL;
 }
 
 static void exercise_with_rival(const struct fixture* fixture) {
-  const pthread_t rival = start_thread(exercise_as_rival, (void*)fixture);
-  exercise(fixture);
-  pthread_join(rival, NULL);
+  on_two_threads(exercise, fixture->pool);
 }
 
 OWN_CASE(only_ordinary_system_calls_are_made) {

@@ -131,8 +131,6 @@ COMMON_CASE(workers_have_the_creators_priority) {
   pthreadpool_destroy(pool);
 }
 
-static void do_nothing(void* context, size_t item) { (void)context, (void)item; }
-
 OWN_CASE(an_idle_pool_sleeps_and_destroy_leaves_no_thread) {
   const pthreadpool_t pool = pthreadpool_create(6);
   CHECK(count_workers().workers == 0);

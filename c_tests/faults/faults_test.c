@@ -5,12 +5,6 @@
 #include "host.h"
 #include "seam.h"
 
-static void expect_nothing_held(void) {
-  const struct holdings holdings = library_holdings();
-  CHECK_THAT(holdings.bytes == 0 && holdings.threads == 0, "%zu bytes and %zu threads are left",
-             holdings.bytes, holdings.threads);
-}
-
 /* Runs `life` with the fault at its first opportunity, then at its second, and so on to the last:
  * once with only that one failing, and once with all from there on. */
 static void fail_each_in_turn(enum fault fault, void (*life)(void*), void* argument) {
@@ -27,17 +21,10 @@ static void fail_each_in_turn(enum fault fault, void (*life)(void*), void* argum
   schedule_fault(fault, 0, 0);
 }
 
-static void nap(void* naps, size_t item) {
-  sleep_seconds(4e-3);
-  ((unsigned char*)naps)[item]++;
-}
-
 /* Afterwards, with the faults over, every thread must come. */
 static void use_and_recover(pthreadpool_t pool) {
-  unsigned char naps[12] = {0};
   run_calls(pool);
-  pthreadpool_parallelize_1d(pool, nap, naps, COUNT_OF(naps), 0);
-  for (size_t item = 0; item < COUNT_OF(naps); item++) CHECK(naps[item] == 1);
+  run_naps(pool);
   schedule_fault(NO_MEMORY, 0, 0);
   schedule_fault(NO_THREAD, 0, 0);
   meet(pool, 0, NULL, NULL);
@@ -123,9 +110,7 @@ static void* wait_in_every_way(void* pool) {
 }
 
 static void check_waits(const struct fixture* fixture) {
-  const pthread_t rival = start_thread(wait_in_every_way, fixture->pool);
-  wait_in_every_way(fixture->pool);
-  pthread_join(rival, NULL);
+  on_two_threads(wait_in_every_way, fixture->pool);
 }
 
 static void check_fault(enum fault fault) {

@@ -17,7 +17,7 @@ static size_t bytes_for(size_t pool_count, size_t threads) {
   const struct holdings holdings = library_holdings();
   CHECK(holdings.threads == pool_count * (threads - 1));
   for (size_t i = 0; i < pool_count; i++) pthreadpool_destroy(pools[i]);
-  CHECK(held_bytes() == 0 && library_holdings().threads == 0);
+  expect_nothing_held();
   return holdings.bytes;
 }
 
@@ -25,8 +25,6 @@ OWN_CASE(ten_times_the_pools_or_threads_take_at_most_ten_times_the_memory) {
   const size_t one = bytes_for(1, 8);
   CHECK(one != 0 && bytes_for(10, 8) <= 10 * one && bytes_for(1, 80) <= 10 * one);
 }
-
-static void do_nothing(void* context, size_t item) { (void)context, (void)item; }
 
 static void check_sites(const struct fixture* fixture) {
   meet(fixture->pool, 0, NULL, NULL);
@@ -46,28 +44,14 @@ OWN_CASE(a_task_in_a_hosts_queue_keeps_a_small_block_until_it_runs) {
   pthreadpool_destroy(pool);
   CHECK(host_scheduled(host) != 0 && held_bytes() <= 64);
   host_destroy(host);
-  CHECK(held_bytes() == 0);
-}
-
-static size_t items_started;
-
-static void work_briefly(void* unused, size_t thread) {
-  (void)unused, (void)thread;
-  increment(&items_started);
-  sleep_seconds(0.02);
-}
-
-static void* call_in_background(void* pool) {
-  meet(pool, 0, work_briefly, NULL);
-  return NULL;
+  expect_nothing_held();
 }
 
 OWN_CASE(destroy_waits_for_a_call_that_ends_soon) {
   const pthreadpool_t pool = pthreadpool_create(2);
-  const pthread_t caller = start_thread(call_in_background, pool);
-  await_count(&items_started, 2);
+  const pthread_t caller = start_long_call(pool, 0.02);
   pthreadpool_destroy(pool);
-  CHECK(held_bytes() == 0);
+  expect_nothing_held();
   pthread_join(caller, NULL);
 }
 
@@ -76,7 +60,7 @@ static pthreadpool_t global_pool;
 __attribute__((destructor)) static void destroy_global_pool(void) {
   if (global_pool == NULL) return;
   pthreadpool_destroy(global_pool);
-  CHECK(held_bytes() == 0 && library_holdings().threads == 0);
+  expect_nothing_held();
 }
 
 OWN_CASE(a_static_destructor_leaves_nothing_behind) {

@@ -68,6 +68,12 @@ struct holdings library_holdings(void) {
                            LOAD(holdings.allocations)};
 }
 
+void expect_nothing_held(void) {
+  const struct holdings left = library_holdings();
+  CHECK_THAT(left.bytes == 0 && left.threads == 0, "%zu bytes and %zu threads are left", left.bytes,
+             left.threads);
+}
+
 /* Lies just before each block. */
 struct label {
   size_t bytes;

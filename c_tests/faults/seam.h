@@ -51,6 +51,7 @@ struct holdings {
 };
 
 struct holdings library_holdings(void);
+void expect_nothing_held(void);
 
 /* Any 64 bits, mixed well: a counter in gives random numbers out. */
 uint64_t scramble(uint64_t bits);

@@ -6,8 +6,6 @@
 
 static const int64_t MILLISECOND = 1000000, LOOK = 50;
 
-static void do_nothing(void* context, size_t item) { (void)context, (void)item; }
-
 /* Its last calls are shared or inline. Returns the time at which they ended. */
 static int64_t use(pthreadpool_t pool, bool ends_inline) {
   meet(pool, 0, NULL, NULL);

@@ -172,5 +172,5 @@ int main(int argc, char** argv) {
   host_destroy(host);
   report();
   summarize();
-  CHECK(library_holdings().bytes == 0 && library_holdings().threads == 0);
+  expect_nothing_held();
 }

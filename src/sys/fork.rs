@@ -9,7 +9,7 @@ use std::ptr;
 static FORKS: AtomicU32 = AtomicU32::new(0);
 
 thread_local! {
-    // No destructor, so that it works during exit and does not hold up unloading.
+    // No destructor, so that it works during exit.
     static MARK: Cell<*const ()> = const { Cell::new(ptr::null()) };
 }
 
@@ -39,7 +39,7 @@ pub fn watch() -> Result<(), OutOfMemory> {
     static REGISTERED: AtomicBool = AtomicBool::new(false);
     // Acquire and Release: whoever skips the registration comes after it.
     if !REGISTERED.load(Acquire) {
-        // SAFETY: the handler takes no lock, and libc drops it if we are unloaded.
+        // SAFETY: the handler takes no lock, and this code is never unloaded.
         if unsafe { libc::pthread_atfork(None, None, Some(in_child)) } != 0 {
             return Err(OutOfMemory);
         }
