@@ -350,7 +350,7 @@ size_t pthreadpool_set_threads_count(pthreadpool_t threadpool, size_t num_thread
 
 /**
  * Sends idle borrowed threads back to their executor at once. The next loop borrows them again.
- * Does nothing on NULL, or on a pool with its own threads.
+ * Does nothing on NULL, or on a pool without an executor.
  */
 void pthreadpool_release_executor_threads(pthreadpool_t threadpool);
 
@@ -359,7 +359,7 @@ void pthreadpool_release_executor_threads(pthreadpool_t threadpool);
  * not called again.
  *
  * Returns whether anything changed. Nothing does if the pool or the executor is NULL, the pool has
- * its own threads or this executor and context already, one of its own tasks is calling, or memory
+ * no executor or this executor and context already, one of its own tasks is calling, or memory
  * runs out.
  */
 bool pthreadpool_update_executor(pthreadpool_t threadpool,

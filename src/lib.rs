@@ -19,10 +19,14 @@ mod api;
 mod ffi;
 mod grid;
 mod helpers;
+mod openmp;
 mod pool;
 mod schedule;
+mod settings;
 mod sys;
 
-pub use api::Pool;
+#[cfg(feature = "rayon")]
+pub use api::Rayon;
+pub use api::{Host, Pool, Task};
 pub use grid::Tile;
 pub use pool::{Error, MAX_THREADS};

@@ -42,7 +42,8 @@ fn headers_match_the_source() {
         config.sys_includes = ["stdbool.h", "stddef.h", "stdint.h"].map(String::from).into();
         config.after_includes = Some(read("src/ffi/header/preamble.h").trim_end().into());
         config.trailer = Some(read("src/ffi/header/trailer.hpp"));
-        config.export.exclude = extensions.functions.iter().map(|f| f.path.to_string()).collect();
+        let functions = extensions.functions.iter().map(|function| function.path.to_string());
+        config.export.exclude = functions.chain(["pthreadpool_host_loop_t".into()]).collect();
     });
     check("pthreadpool.h", &main);
 }

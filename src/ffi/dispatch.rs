@@ -5,22 +5,23 @@ use super::types::{
     PTHREADPOOL_FLAG_YIELD_WORKERS, pthreadpool_t,
 };
 use crate::grid::{Grid, Invalid, Tile};
-use crate::pool::{self, Core, Flags};
+use crate::pool::{self, Core, Flags, Identity};
 use crate::schedule::guarded;
+use crate::sys::process::warn;
 use std::ffi::c_void;
-use std::io::{self, Write};
 use std::{any, fmt, mem, process, thread};
 
 /// The body of a loop entry point: `fixed` or `dynamic`, its common arguments, the ranges and
 /// tiles, and the task's arguments after the context, given a thread id and a tile's starts and
 /// sizes.
 macro_rules! parallelize {
-    (fixed $($rest:tt)+) => { parallelize!(@ false $($rest)+) };
-    (dynamic $($rest:tt)+) => { parallelize!(@ true $($rest)+) };
-    (@ $dynamic:literal ($pool:expr, $function:expr, $context:expr, $flags:expr),
+    (fixed $($rest:tt)+) => { parallelize!(@ false None, $($rest)+) };
+    (dynamic $($rest:tt)+) => { parallelize!(@ true None, $($rest)+) };
+    (@ $dynamic:literal $guess:expr, ($pool:expr, $function:expr, $context:expr, $flags:expr),
      $ranges:expr, $tiles:expr, |$thread:pat_param, $start:pat_param, $size:pat_param| ($($argument:expr),+)) => {{
         let (function, context) = ($function, $context);
-        let identity = [function.map_or(0, |function| function as usize), context.addr()];
+        let code = function.map_or(0, |function| function as usize);
+        let identity = crate::pool::Identity { code, data: context.addr(), guess: $guess };
         // SAFETY: the C caller promises a live pool or NULL, and a task that any thread may call
         // with its context and any tile of the grid.
         unsafe {
@@ -47,8 +48,8 @@ pub unsafe fn core<'a>(pool: pthreadpool_t) -> Option<&'a Core> {
 #[inline(always)]
 #[allow(clippy::too_many_arguments)]
 pub unsafe fn dispatch<const N: usize, const TILED: usize, const DYNAMIC: bool, F: Copy + Sync>(
-    pool: pthreadpool_t, function: Option<F>, context: *mut c_void, identity: [usize; 2],
-    flags: u32, ranges: [usize; N], tiles: [usize; TILED],
+    pool: pthreadpool_t, function: Option<F>, context: *mut c_void, identity: Identity, flags: u32,
+    ranges: [usize; N], tiles: [usize; TILED],
     call: impl Fn(F, *mut c_void, usize, Tile<N>) + Sync + Copy,
 ) {
     // `call` is a closure inside the entry point, so its type bears that one's name.
@@ -124,8 +125,7 @@ fn refuse_grid(path: &str, invalid: Invalid, rank: usize) -> ! {
 #[cold]
 pub fn refuse(path: &str, problem: fmt::Arguments) -> ! {
     let function = path.split("::").find(|part| part.starts_with("pthreadpool_")).unwrap_or(path);
-    // Nothing more can be done if stderr is closed.
-    let _ = io::stderr().write_all(format!("{function}: {problem}\n").as_bytes());
+    warn(format_args!("{function}: {problem}"));
     process::abort()
 }
 

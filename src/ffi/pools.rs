@@ -2,10 +2,11 @@
 
 use super::dispatch::{core, refuse, without_unwinding};
 use super::types::{pthreadpool_executor, pthreadpool_t};
-use crate::helpers::Executor;
+use crate::helpers::{Executor, Supply};
 use crate::pool::{Core, Error};
+use crate::settings::default_supply;
 use crate::sys::process::set_errno;
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 use std::ptr;
 
 /// # Safety
@@ -22,17 +23,19 @@ unsafe fn copy_executor(
     Some(unsafe { Executor::new(count, schedule, context) })
 }
 
-fn create(threads: usize, executor: Option<Executor>) -> pthreadpool_t {
-    match without_unwinding(|| Core::create(threads, executor)) {
+pub(super) fn create(
+    threads: usize, supply: impl FnOnce() -> Result<Supply, Error>,
+) -> pthreadpool_t {
+    match without_unwinding(|| Core::create(threads, supply()?)) {
         Ok(core) => Box::into_raw(core).cast(),
-        Err(error) => {
-            set_errno(match error {
-                Error::TooManyThreads => libc::EINVAL,
-                Error::OutOfMemory => libc::ENOMEM,
-            });
-            ptr::null_mut()
-        }
+        Err(Error::TooManyThreads) => fail_with(libc::EINVAL),
+        Err(Error::OutOfMemory) => fail_with(libc::ENOMEM),
     }
+}
+
+pub(super) fn fail_with(errno: c_int) -> pthreadpool_t {
+    set_errno(errno);
+    ptr::null_mut()
 }
 
 /// Creates a pool of `threads_count` threads, the caller among them. 0 means one for each processor
@@ -42,7 +45,7 @@ fn create(threads: usize, executor: Option<Executor>) -> pthreadpool_t {
 /// (`ENOMEM`).
 #[unsafe(no_mangle)]
 pub extern "C" fn pthreadpool_create(threads_count: usize) -> pthreadpool_t {
-    create(threads_count, None)
+    create(threads_count, default_supply)
 }
 
 /// Creates a pool that borrows its threads from `executor`, which is copied. With a NULL executor,
@@ -56,7 +59,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_create_v2(
 ) -> pthreadpool_t {
     // SAFETY: the C caller's promise.
     let executor = unsafe { copy_executor("pthreadpool_create_v2", executor, executor_context) };
-    create(max_num_threads, executor)
+    create(max_num_threads, || executor.map(Supply::Executor).map_or_else(default_supply, Ok))
 }
 
 /// Returns the pool's count, or 1 for NULL. Thread ids are below it.
@@ -77,7 +80,7 @@ pub unsafe extern "C" fn pthreadpool_set_threads_count(
 }
 
 /// Sends idle borrowed threads back to their executor at once. The next loop borrows them again.
-/// Does nothing on NULL, or on a pool with its own threads.
+/// Does nothing on NULL, or on a pool without an executor.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pthreadpool_release_executor_threads(threadpool: pthreadpool_t) {
     // SAFETY: the C caller's promise.
@@ -88,7 +91,7 @@ pub unsafe extern "C" fn pthreadpool_release_executor_threads(threadpool: pthrea
 /// not called again.
 ///
 /// Returns whether anything changed. Nothing does if the pool or the executor is NULL, the pool has
-/// its own threads or this executor and context already, one of its own tasks is calling, or memory
+/// no executor or this executor and context already, one of its own tasks is calling, or memory
 /// runs out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pthreadpool_update_executor(

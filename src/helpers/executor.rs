@@ -156,6 +156,14 @@ impl Source for Borrowed {
     }
 }
 
+/// For a host that drops a task: has `run` run it where it cannot serve, so that the pool may ask
+/// for another.
+pub fn decline(run: impl FnOnce()) {
+    let mut frame = Frame::new(PoolId(0), 0);
+    let _entered = frame.enter();
+    run();
+}
+
 /// # Safety
 /// `ticket` came from `schedule_task`, and is used once.
 unsafe extern "C" fn task(ticket: *mut c_void) {

@@ -1,17 +1,26 @@
 //! Where helping threads come from.
 
 mod executor;
+mod host_loop;
 mod workers;
 
-pub use executor::Executor;
+pub use executor::{Executor, decline};
+pub use host_loop::ForeignLoop;
 
-use crate::schedule::{Call, PoolId, Scheduler, Source};
+use crate::schedule::{Call, HostLoop, PoolId, Scheduler, Source};
 use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_box};
 use crate::sys::processors;
 use crate::sys::sync::{Arc, AtomicBool};
 use executor::Borrowed;
 use workers::Workers;
+
+/// Whose threads a pool uses.
+pub enum Supply {
+    Own,
+    Executor(Executor),
+    Loop(Box<dyn HostLoop>),
+}
 
 /// All that is needed to make a crew, or to make it again after a fork.
 pub struct Recipe {
@@ -34,22 +43,25 @@ pub struct Crew {
 enum Helpers {
     Own(Box<Workers>),
     Borrowed(Borrowed),
+    Hosted(Box<dyn HostLoop>),
 }
 
 impl Crew {
     /// Starts no thread: each comes when a call first needs it.
-    pub fn new(
-        pool: PoolId, recipe: &Recipe, executor: Option<Executor>,
-    ) -> Result<Self, OutOfMemory> {
+    pub fn new(pool: PoolId, recipe: &Recipe, supply: Supply) -> Result<Self, OutOfMemory> {
         // Where a host's threads may run is the host's affair: our creator's mask says nothing.
-        let processors = executor.map_or(recipe.processors, |_| processors::online());
+        let processors =
+            if matches!(supply, Supply::Own) { recipe.processors } else { processors::online() };
         let scheduler = Scheduler::new(pool, recipe.seats, processors)?;
         let team = scheduler.team().clone();
-        let helpers = match executor {
-            Some(executor) => {
+        let helpers = match supply {
+            Supply::Executor(executor) => {
                 Helpers::Borrowed(Borrowed::new(team, executor, recipe.forsaken.clone())?)
             }
-            None => Helpers::Own(try_box(Workers::new(team, recipe.seats, recipe.heritage)?)?),
+            Supply::Own => {
+                Helpers::Own(try_box(Workers::new(team, recipe.seats, recipe.heritage)?)?)
+            }
+            Supply::Loop(host) => Helpers::Hosted(host),
         };
         Ok(Self { scheduler, helpers })
     }
@@ -59,6 +71,7 @@ impl Crew {
         let source: &dyn Source = match &self.helpers {
             Helpers::Own(workers) => &**workers,
             Helpers::Borrowed(borrowed) => borrowed,
+            Helpers::Hosted(host) => return self.scheduler.run_on_host(call, threads, &**host),
         };
         self.scheduler.run(call, threads, source);
     }
@@ -70,7 +83,7 @@ impl Crew {
 
     pub fn executor(&self) -> Option<Executor> {
         match &self.helpers {
-            Helpers::Own(_) => None,
+            Helpers::Own(_) | Helpers::Hosted(_) => None,
             Helpers::Borrowed(borrowed) => Some(borrowed.executor()),
         }
     }
@@ -80,6 +93,7 @@ impl Crew {
         match self.helpers {
             Helpers::Own(_) => self.scheduler.team().rest(),
             Helpers::Borrowed(_) => self.scheduler.team().dismiss(),
+            Helpers::Hosted(_) => {}
         }
     }
 }

@@ -1,13 +1,15 @@
 //! The pool that both faces share: one call at a time, its count, nesting and forks.
 
 mod guarded;
+mod identity;
 mod run;
 mod turn;
 
+pub use identity::Identity;
 pub use run::{Flags, run};
 
-use crate::helpers::{Crew, Executor, Recipe};
-use crate::schedule::{Call, Frame, PoolId, Work};
+use crate::helpers::{Crew, Executor, Recipe, Supply};
+use crate::schedule::{self, Call, Frame, PoolId, Work};
 use crate::sys::clock::{self, MILLISECOND};
 use crate::sys::fork;
 use crate::sys::heritage::Heritage;
@@ -51,6 +53,14 @@ impl From<OutOfMemory> for Error {
     }
 }
 
+/// What a call asks for. It fits a register.
+#[derive(Clone, Copy)]
+struct Manner {
+    dynamic: bool,
+    rests: bool,
+    first_guess: u32,
+}
+
 /// Always boxed: its address is its identity.
 ///
 /// `repr(C)`, here and in the types down to the planner, keeps what a quick call reads in the first
@@ -66,14 +76,17 @@ pub struct Core {
 
 impl Core {
     /// A `requested` count of zero means one thread for each processor.
-    pub fn create(requested: usize, executor: Option<Executor>) -> Result<Box<Self>, Error> {
+    pub fn create(requested: usize, supply: Supply) -> Result<Box<Self>, Error> {
         let heritage = Heritage::of_this_thread();
         let processors = match requested {
             0 => processors::available(heritage.affinity.as_ref()),
             _ => processors::recently_available(heritage.affinity.as_ref()),
         }?;
         let wanted = if requested == 0 { processors } else { requested };
-        let seats = executor.map_or(wanted, |executor| wanted.min(executor.threads() + 1));
+        let seats = match &supply {
+            Supply::Executor(executor) => wanted.min(executor.threads() + 1),
+            Supply::Own | Supply::Loop(_) => wanted,
+        };
         if seats > MAX_THREADS {
             return Err(Error::TooManyThreads);
         }
@@ -82,7 +95,7 @@ impl Core {
         let recipe = Recipe { seats, processors, heritage, forsaken };
         let mut core =
             try_box(Self { threads: AtomicUsize::new(seats), crew: Guarded::new(None), recipe })?;
-        core.crew = Guarded::new(Some(Crew::new(core.id(), &core.recipe, executor)?));
+        core.crew = Guarded::new(Some(Crew::new(core.id(), &core.recipe, supply)?));
         Ok(core)
     }
 
@@ -135,7 +148,8 @@ impl Core {
     pub fn update_executor(&self, executor: Executor) -> bool {
         self.between_calls(|crew| {
             let differs = crew.as_ref().and_then(Crew::executor).is_some_and(|old| old != executor);
-            let new = differs.then(|| Crew::new(self.id(), &self.recipe, Some(executor)).ok());
+            let new = differs
+                .then(|| Crew::new(self.id(), &self.recipe, Supply::Executor(executor)).ok());
             new.flatten().map(|new| crew.replace(new)).is_some()
         }) == Some(true)
     }
@@ -149,8 +163,8 @@ impl Core {
 
     /// Leave for a dynamic call to run on this thread at once, with the turn if it needs that.
     #[inline(always)]
-    fn admit_inline(&self, site: u64, is_nested: bool) -> Option<Option<Held<'_>>> {
-        if is_nested || self.threads() == 1 {
+    fn admit_inline(&self, site: u64) -> Option<Option<Held<'_>>> {
+        if self.threads() == 1 {
             return Some(None);
         }
         let is_trivial =
@@ -162,26 +176,34 @@ impl Core {
 
     /// Runs a call of more than one item. `nested_as` is the id that this thread holds already.
     #[inline(always)]
-    fn call(
-        &self, work: &dyn Work, site: u64, dynamic: bool, rests: bool, nested_as: Option<usize>,
-    ) {
-        if nested_as.is_some() || self.threads() == 1 {
-            self.rest_if(rests);
-            work.run_all(nested_as.unwrap_or(0));
+    fn call(&self, work: &dyn Work, site: u64, manner: Manner, nested_as: Option<usize>) {
+        if let Some(thread) = nested_as {
+            self.call_nested(work, thread, manner.rests);
+        } else if self.threads() == 1 {
+            self.rest_if(manner.rests);
+            work.run_all(0);
         } else {
-            self.call_in_turn(work, site, dynamic, rests);
+            self.call_in_turn(work, site, manner);
         }
     }
 
     #[inline(never)]
-    fn call_in_turn(&self, work: &dyn Work, site: u64, dynamic: bool, rests: bool) {
+    fn call_nested(&self, work: &dyn Work, thread: usize, rests: bool) {
+        self.rest_if(rests);
+        schedule::secure_id(self.id());
+        work.run_all(thread);
+    }
+
+    #[inline(never)]
+    fn call_in_turn(&self, work: &dyn Work, site: u64, manner: Manner) {
+        let Manner { dynamic, rests, first_guess } = manner;
         self.crew.with(|crew| {
             if crew.is_none() {
                 self.replace_inherited(crew);
             }
             match (crew, self.threads()) {
                 (Some(crew), threads @ 2..) => {
-                    crew.run(Call { work, site, dynamic }, threads);
+                    crew.run(Call { work, site, dynamic, first_guess }, threads);
                     if rests {
                         crew.rest();
                     }
@@ -196,7 +218,7 @@ impl Core {
     #[cold]
     #[inline(never)]
     fn replace_inherited(&self, crew: &mut Option<Crew>) {
-        *crew = Crew::new(self.id(), &self.recipe, None).ok();
+        *crew = Crew::new(self.id(), &self.recipe, Supply::Own).ok();
     }
 
     /// For a call that takes no turn. While another has it, the helpers are wanted.

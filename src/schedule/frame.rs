@@ -66,10 +66,21 @@ impl Frame {
         !thread_mark().get().is_null()
     }
 
+    /// If this thread is in a task of the pool already, it keeps that task's id.
     #[inline(always)]
     pub fn enter(&mut self) -> Entered<'_> {
         let innermost = thread_mark();
-        let held = Self::find(innermost.get(), self.pool);
+        self.link(innermost, Self::find(innermost.get(), self.pool))
+    }
+
+    /// Under this frame's own id, whichever the thread holds already.
+    #[inline(always)]
+    pub fn enter_anew(&mut self) -> Entered<'_> {
+        self.link(thread_mark(), None)
+    }
+
+    #[inline(always)]
+    fn link<'a>(&'a mut self, innermost: &'a Cell<*const ()>, held: Option<usize>) -> Entered<'a> {
         (self.thread, self.outer) = (held.unwrap_or(self.thread), innermost.get());
         let frame = &*self;
         innermost.set(ptr::from_ref(frame).cast());

@@ -2,7 +2,7 @@
 //! then steal.
 
 use super::team::{Need, Team};
-use super::{Frame, Source, Work, spin};
+use super::{Source, Work, spin};
 use crate::sys::clock::{self, Nanos};
 use crate::sys::float::{Adopted, Mode};
 use crate::sys::sync::{SeqCst, fence};
@@ -40,15 +40,19 @@ impl Job<'_> {
     /// A helper's whole part in the job. Returns how long it worked, if the job is timed.
     #[inline]
     pub fn help(&self, team: &Team, seat: usize, steals: bool) -> Nanos {
-        let mut frame = Frame::new(team.pool, seat);
-        let _entered = frame.enter();
         if self.width > FAN_OUT || self.rouses_watcher(seat) {
             // SeqCst: the job was published before it; pairs with `Presence::rest`.
             fence(SeqCst);
-            self.rouse_followers(team, seat);
+            team.as_seat(seat, || self.rouse_followers(team, seat));
         }
+        self.work_as(team, seat, steals)
+    }
+
+    /// Like [`drain`](Self::drain), on a thread that has neither the id nor the caller's mode yet.
+    #[inline(always)]
+    pub fn work_as(&self, team: &Team, seat: usize, steals: bool) -> Nanos {
         let _mode = Adopted::new(self.float);
-        self.drain(team, seat, steals)
+        team.as_seat(seat, || self.drain(team, seat, steals))
     }
 
     /// Wakes the threads that `seat` answers for. A `SeqCst` fence must come first.

@@ -49,16 +49,23 @@ impl Job<'_> {
         if team.door.was_opened(self.items) { self.finish(team, 0) } else { Outcome::default() }
     }
 
+    /// The same part goes to the same seat each time, so its data stays in that core's cache.
     #[inline(always)]
-    fn announce(&self, team: &Team) {
-        let job = ptr::from_ref(self).cast();
-        team.end_rest();
-        // The same part goes to the same seat each time, so its data stays in that core's cache.
+    pub fn deal(&self, team: &Team) {
         for seat in 0..self.width {
             team.share(seat).fill(even_part(self.items, self.width, seat));
         }
         if !self.dynamic {
             team.transit.set_reach(self.width);
+        }
+    }
+
+    #[inline(always)]
+    fn announce(&self, team: &Team) {
+        let job = ptr::from_ref(self).cast();
+        team.end_rest();
+        self.deal(team);
+        if !self.dynamic {
             team.door.open(job, self.number);
         }
         // Last seat first: a helper that takes its offer wakes later seats, which must find theirs.
@@ -78,17 +85,22 @@ impl Job<'_> {
         }
     }
 
-    /// Skips the items that have not started, and waits for those that have. The call's stack frame
-    /// is about to go.
     #[cold]
     fn abandon(&self, team: &Team) {
+        self.abandon_with(team, || _ = self.see_out(team, 0));
+    }
+
+    /// Skips the items that have not started, and has `see_out` wait for those that have. The
+    /// call's stack frame is about to go.
+    #[cold]
+    pub fn abandon_with(&self, team: &Team, see_out: impl FnOnce()) {
         // Relaxed: it only saves work, and the next job's offers publish its end.
         team.abandoned.store(true, Relaxed);
         team.share(0).discard();
         while let Some((seat, _)) = self.find_items(team, 0, true) {
             team.share(seat).steal_all();
         }
-        self.see_out(team, 0);
+        see_out();
         team.abandoned.store(false, Relaxed);
     }
 

@@ -5,6 +5,7 @@
 mod board;
 mod courtesy;
 mod frame;
+mod hosted;
 mod job;
 mod lead;
 mod oversized;
@@ -17,6 +18,7 @@ mod watch;
 mod work;
 
 pub use frame::{Frame, PoolId};
+pub use hosted::{HostLoop, secure_id};
 pub use serve::{Tenure, serve};
 pub use team::Team;
 pub use unwind::guarded;
@@ -28,6 +30,7 @@ use crate::sys::memory::{OutOfMemory, try_arc, try_box};
 use crate::sys::sync::Arc;
 use crate::sys::thread::{ThreadId, Usage};
 use board::Board;
+use hosted::Nobody;
 use job::Job;
 use oversized::with_lanes;
 use plan::{Outcome, Plan, Planner};
@@ -51,6 +54,8 @@ pub struct Call<'a> {
     pub site: u64,
     /// Whether items may be merged. Such a call is not promised progress past a blocked item.
     pub dynamic: bool,
+    /// Nanoseconds on one thread, until the site has been timed. Zero for none.
+    pub first_guess: u32,
 }
 
 /// The caller's side of a pool.
@@ -92,6 +97,27 @@ impl Scheduler {
         }
     }
 
+    /// Like [`run`](Self::run), on the threads of a host's loop. No watcher can come, so a call
+    /// either goes to the host at once or runs here to its end.
+    #[inline(never)]
+    pub fn run_on_host(&mut self, call: Call, threads: usize, host: &dyn HostLoop) {
+        let lead = |job: &Job, team: &Team| job.lead_on_host(team, host);
+        // One item for each thread is how a client asks for the threads themselves.
+        if !call.dynamic && (host.promises_progress() || call.work.items() == threads) {
+            self.run_shared(call, threads, &Plan::for_all(threads), &Nobody, lead);
+        } else if self.planner.take_trivial(call.site) {
+            call.work.run_all(0);
+        } else {
+            self.follow_plan(call, threads, |scheduler, plan| {
+                if plan.width == 1 {
+                    call.work.run_all(0);
+                    return Outcome::default();
+                }
+                scheduler.run_shared(call, threads, plan, &Nobody, lead)
+            });
+        }
+    }
+
     /// Counts a call that is too small to share or to time, and says whether this one is.
     #[inline(always)]
     pub fn take_trivial(&mut self, site: u64) -> bool {
@@ -115,18 +141,29 @@ impl Scheduler {
 
     #[inline(never)]
     fn run_planned(&mut self, call: Call, threads: usize, source: &dyn Source) -> Outcome {
-        let plan = self.planner.plan(call.site, threads, self.team.rivals());
-        // Its items may well wait for each other, and nobody asks again once they all do.
-        if plan.is_first() && !call.dynamic {
-            source.forget_refusal();
-        }
+        self.follow_plan(call, threads, |scheduler, plan| {
+            // Its items may well wait for each other, and nobody asks again once they all do.
+            if plan.is_first() && !call.dynamic {
+                source.forget_refusal();
+            }
+            if plan.width == 1 {
+                return scheduler.run_inline(call, threads, source);
+            }
+            let lead = |job: &Job, team: &Team| job.lead(team, plan.patience());
+            scheduler.run_shared(call, threads, plan, source, lead)
+        })
+    }
+
+    /// Has `run` carry out a plan for the call, and learns from it.
+    #[inline(always)]
+    fn follow_plan(
+        &mut self, call: Call, threads: usize, run: impl FnOnce(&mut Self, &Plan) -> Outcome,
+    ) -> Outcome {
+        let plan =
+            self.planner.plan(call.site, call.first_guess.into(), threads, self.team.rivals());
         let usage = plan.probes_sleep.then(Usage::of_this_thread);
         let start = plan.is_timed().then(clock::now);
-        let outcome = if plan.width == 1 {
-            self.run_inline(call, threads, source)
-        } else {
-            self.run_shared(call, threads, &plan, source)
-        };
+        let outcome = run(self, &plan);
         if let Some(start) = start {
             self.planner.record(&plan, start, outcome, usage);
         }
@@ -135,11 +172,12 @@ impl Scheduler {
 
     fn run_shared(
         &mut self, call: Call, threads: usize, plan: &Plan, source: &dyn Source,
+        lead: impl FnOnce(&Job, &Team) -> Outcome,
     ) -> Outcome {
         let items = call.work.items();
         if items > MAX_ITEMS {
             return with_lanes(call.work, call.dynamic, threads, |work| {
-                self.run_shared(Call { work, ..call }, threads, plan, source)
+                self.run_shared(Call { work, ..call }, threads, plan, source, lead)
             });
         }
         let width = plan.width.min(items);
@@ -152,7 +190,7 @@ impl Scheduler {
             timed: plan.is_sample(),
             ..self.job(call.work, items, threads, source)
         };
-        self.board.post(job).lead(&self.team, plan.patience())
+        lead(self.board.post(job), &self.team)
     }
 
     /// A non-dynamic job to which nobody is invited.

@@ -4,9 +4,9 @@
 //! twice, and a processor is free or an item seems blocked, it widens the reach, which passes the
 //! watch on to a later seat, and joins the job.
 
+use super::Tenure;
 use super::job::Job;
 use super::team::{Need, Rest, Sight, Team};
-use super::{Frame, Tenure};
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::loan::Loan;
 use crate::sys::sync::{SeqCst, fence};
@@ -137,11 +137,11 @@ impl<'a> Watch<'a> {
         // SeqCst: pairs with `Presence::rest`.
         fence(SeqCst);
         // A host may run other work inside `schedule`. If that calls the pool, it must nest.
-        let mut frame = Frame::new(self.team.pool, self.seat);
-        let _entered = frame.enter();
-        for seat in self.seat + 1..job.threads.min(reach + 1) {
-            self.team.rouse(seat, Need::Work, job.source);
-        }
+        self.team.as_seat(self.seat, || {
+            for seat in self.seat + 1..job.threads.min(reach + 1) {
+                self.team.rouse(seat, Need::Work, job.source);
+            }
+        });
     }
 
     /// Whether the caller has mostly slept since the last visit: items that each block for less

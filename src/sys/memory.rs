@@ -7,7 +7,9 @@ use std::alloc::{Layout, alloc};
 pub struct OutOfMemory;
 
 pub fn try_box<T>(value: T) -> Result<Box<T>, OutOfMemory> {
-    const { assert!(size_of::<T>() > 0) };
+    if size_of::<T>() == 0 {
+        return Ok(Box::new(value));
+    }
     // SAFETY: the size is not zero.
     let memory = unsafe { alloc(Layout::new::<T>()) }.cast::<T>();
     if memory.is_null() {

@@ -12,6 +12,7 @@ pub mod futex;
 pub mod heritage;
 pub mod loan;
 pub mod memory;
+pub mod modules;
 pub mod process;
 pub mod processors;
 mod quota;

@@ -1,8 +1,9 @@
-//! Matters of the whole process: loading, unloading and `errno`.
+//! Matters of the whole process: loading, the environment, stderr and `errno`.
 
-use super::fork;
-use std::io;
-use std::mem::MaybeUninit;
+use super::thread::without_cancellation;
+use super::{fork, modules};
+use std::ffi::CStr;
+use std::{fmt, io};
 
 /// Runs before any constructor of the module that holds this code.
 #[used]
@@ -15,26 +16,30 @@ extern "C" fn on_loading() {
     // A child runs the fork handlers in the order of their registration, and the program's own may
     // use a pool. If this fails, creating a pool tries again, and can report it.
     let _ = fork::watch();
-    // Not when a pool is created: that may be in the middle of unloading, or on a thread for which
-    // a constructor waits, holding the loader's lock.
-    stay_loaded();
+    // `dlclose` must not unmap this code under a helper. Not when a pool is created: that may be in
+    // the middle of unloading, or on a thread for which a constructor waits, holding the loader's
+    // lock.
+    modules::pin(on_loading as *const _);
     set_errno(errno);
 }
 
-/// Keeps the module that holds this code loaded, so that `dlclose` cannot unmap it under a helper.
-fn stay_loaded() {
-    let mut module = MaybeUninit::uninit();
-    // SAFETY: `dladdr` fills `module` when it succeeds, with a name that lives as long as we do.
-    // `RTLD_NOLOAD` runs no code; in the main program, which needs no pin, it finds nothing.
+/// Lends `read` an environment variable. It is empty if unset, and in a setuid process.
+pub fn with_variable(name: &CStr, read: impl FnOnce(&[u8])) {
+    // SAFETY: `getenv` gives NULL or a C string, which lasts while nobody changes the environment.
     unsafe {
-        if libc::dladdr(stay_loaded as *const _, module.as_mut_ptr()) != 0 {
-            let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
-            if libc::dlopen(module.assume_init().dli_fname, flags).is_null() {
-                // Takes the message, which the program's next `dlerror` would report.
-                libc::dlerror();
-            }
-        }
+        let value = libc::getenv(name.as_ptr());
+        let is_usable = !value.is_null() && libc::getauxval(libc::AT_SECURE) == 0;
+        read(if is_usable { CStr::from_ptr(value).to_bytes() } else { &[] });
     }
+}
+
+/// Writes one line to stderr, without the lock that a fork could leave held.
+pub fn warn(message: fmt::Arguments) {
+    let line = format!("{message}\n");
+    // SAFETY: the line has that many bytes. Nothing more can be done if stderr is closed.
+    without_cancellation(|| unsafe {
+        libc::write(libc::STDERR_FILENO, line.as_ptr().cast(), line.len())
+    });
 }
 
 pub fn set_errno(code: libc::c_int) {

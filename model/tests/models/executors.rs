@@ -3,11 +3,12 @@
 use crate::fixture::{ALL_THREE_MEET, Call, Pool, dynamic, fixed};
 use crate::host::{Host, Manner};
 use crate::{PAIR, TRIO};
+use pthreadpool_model::helpers::Supply;
 use pthreadpool_model::world::{Bounds, explore, unexplored};
 
 fn on_host(manner: Manner, threads: usize, model: impl FnOnce(Pool)) {
     let host = Host::new(manner);
-    let pool = Pool::on(threads, Some(host.executor()));
+    let pool = Pool::on(threads, Supply::Executor(host.executor()));
     model(pool);
     pool.destroy();
     host.close();
@@ -77,7 +78,7 @@ fn a_borrowed_watcher_helps_an_inline_call() {
 fn another_thread_swaps_the_executor() {
     explore(PAIR, || {
         let (old, new) = (Host::new(Manner::Threads), Host::new(Manner::Threads));
-        let pool = Pool::on(2, Some(old.executor()));
+        let pool = Pool::on(2, Supply::Executor(old.executor()));
         let caller = pool.spawn(|pool| pool.call(Call { waits: &[(0, 1)], ..fixed(1, 2) }));
         assert!(pool.core().update_executor(new.executor()));
         old.close();

@@ -2,8 +2,8 @@
 
 use loom::cell::UnsafeCell;
 use pthreadpool_model::grid::{Grid, Tile};
-use pthreadpool_model::helpers::Executor;
-use pthreadpool_model::pool::{self, Core, Flags};
+use pthreadpool_model::helpers::Supply;
+use pthreadpool_model::pool::{self, Core, Flags, Identity};
 use pthreadpool_model::sys::clock::{self, Nanos};
 use pthreadpool_model::sys::sync::{AtomicU32, Relaxed};
 use pthreadpool_model::sys::thread::{self, Thread};
@@ -83,11 +83,11 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(threads: usize) -> Self {
-        Self::on(threads, None)
+        Self::on(threads, Supply::Own)
     }
 
-    pub fn on(threads: usize, executor: Option<Executor>) -> Self {
-        let core = Box::into_raw(Core::create(threads, executor).unwrap());
+    pub fn on(threads: usize, supply: Supply) -> Self {
+        let core = Box::into_raw(Core::create(threads, supply).unwrap());
         Self { core, scratch: Box::into_raw(Box::default()) }
     }
 
@@ -145,7 +145,7 @@ impl Pool {
         let flags = Flags { stop_spinning: call.stop_spinning, flush_denormals: false };
         let run = if call.dynamic { pool::run::<1, 1, true> } else { pool::run::<1, 1, false> };
         let threw = panic::catch_unwind(AssertUnwindSafe(|| {
-            run(Some(core), grid, [call.site, 0], flags, task);
+            run(Some(core), grid, Identity { code: call.site, data: 0, guess: None }, flags, task);
         }));
         input.increment();
         for (item, runs) in runs.iter().enumerate() {

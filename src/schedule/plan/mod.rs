@@ -67,6 +67,18 @@ pub struct Outcome {
 }
 
 impl Plan {
+    /// For a call that gets every thread whatever it costs, and so teaches nothing.
+    pub fn for_all(threads: usize) -> Self {
+        Self {
+            width: threads,
+            probes_sleep: false,
+            cost: None,
+            blocks: false,
+            site: 0,
+            timing: None,
+        }
+    }
+
     /// Whether the site is new to the pool.
     pub fn is_first(&self) -> bool {
         self.cost.is_none()
@@ -118,12 +130,13 @@ impl Planner {
             .is_some_and(|site| site.cost() < TRIVIAL && !site.blocks() && !site.take_sample())
     }
 
+    /// A `first_guess` other than zero stands for the cost of a site that has not been timed.
     #[inline]
-    pub fn plan(&mut self, key: u64, threads: usize, rivals: u32) -> Plan {
+    pub fn plan(&mut self, key: u64, first_guess: Nanos, threads: usize, rivals: u32) -> Plan {
         let site = self.sites.get_or_insert(key);
         self.work += if site.cost() == 0 { UNKNOWN_COST } else { site.cost() };
         let limit = self.crowding.limit(threads.min(self.processors), rivals, self.work);
-        let cost = Some(site.cost()).filter(|&cost| cost != 0);
+        let cost = [site.cost(), first_guess].into_iter().find(|&cost| cost != 0);
         let blocks = site.take_blocking_call();
         let on_trial = site.cost() >= TRIVIAL
             && site.is_settled()

@@ -28,7 +28,7 @@ impl Machine {
             self.now += cost;
             return 1;
         }
-        let plan = self.planner.plan(key, THREADS, 0);
+        let plan = self.planner.plan(key, 0, THREADS, 0);
         let is_shared = plan.width > 1;
         self.now += cost / plan.width as Nanos + self.handover * Nanos::from(is_shared);
         if plan.is_timed() {

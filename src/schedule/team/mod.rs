@@ -11,7 +11,7 @@ pub use offer::Seen;
 pub use presence::{Need, Rest};
 pub use share::{MAX_ITEMS, Share};
 
-use super::{PoolId, Source};
+use super::{Frame, PoolId, Source};
 use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::sync::{AtomicBool, AtomicU32, CachePadded, Relaxed, SeqCst, fence};
 use door::Door;
@@ -66,6 +66,14 @@ impl Team {
     #[inline(always)]
     pub(super) fn share(&self, seat: usize) -> &Share {
         &self.seats[seat].desk.share
+    }
+
+    /// Any call that `action` makes on the pool nests, under the id of `seat`.
+    #[inline(always)]
+    pub(super) fn as_seat<R>(&self, seat: usize, action: impl FnOnce() -> R) -> R {
+        let mut frame = Frame::new(self.pool, seat);
+        let _entered = frame.enter_anew();
+        action()
     }
 
     /// Makes sure that a thread will attend to `seat`. A `SeqCst` fence must come between

@@ -1,7 +1,17 @@
 //! The safe Rust face.
 
+mod host;
+#[cfg(feature = "rayon")]
+mod rayon;
+
+pub use host::{Host, Task};
+#[cfg(feature = "rayon")]
+pub use rayon::Rayon;
+
 use crate::grid::{Grid, Invalid, Tile};
-use crate::pool::{self, Core, Error, Flags};
+use crate::helpers::Supply;
+use crate::pool::{self, Core, Error, Flags, Identity};
+use crate::settings::default_supply;
 use crate::sys::memory::try_arc;
 use crate::sys::sync::{Arc, AtomicBool, Mutex, Relaxed};
 use std::any::{self, Any};
@@ -18,8 +28,14 @@ use std::{fmt, mem, ptr, slice};
 /// the caller, and the pool stays usable.
 #[derive(Clone)]
 pub struct Pool {
-    core: Arc<Box<Core>>,
+    shared: Arc<Shared>,
     flags: Flags,
+}
+
+struct Shared {
+    core: Box<Core>,
+    /// Dropped last, because the core's executor points to it.
+    _host: Option<Box<dyn Send + Sync>>,
 }
 
 impl Pool {
@@ -29,25 +45,32 @@ impl Pool {
     /// # Errors
     /// If `threads` is above [`MAX_THREADS`](crate::MAX_THREADS), or memory runs out.
     pub fn new(threads: usize) -> Result<Self, Error> {
-        Ok(Self { core: try_arc(Core::create(threads, None)?)?, flags: Flags::default() })
+        Self::create(threads, default_supply()?, None)
+    }
+
+    fn create(
+        threads: usize, supply: Supply, host: Option<Box<dyn Send + Sync>>,
+    ) -> Result<Self, Error> {
+        let shared = Shared { core: Core::create(threads, supply)?, _host: host };
+        Ok(Self { shared: try_arc(shared)?, flags: Flags::default() })
     }
 
     /// The count. Thread ids are below it.
     pub fn threads(&self) -> usize {
-        self.core.threads()
+        self.shared.core.threads()
     }
 
     /// Sets the count for later loops, and returns it. Zero, or more than the pool was created
     /// with, restores the first count.
     pub fn set_threads(&self, threads: usize) -> usize {
-        self.core.set_threads(threads)
+        self.shared.core.set_threads(threads)
     }
 
     /// A clone whose loops tell the helpers to stop spinning when they end. Use it for the last
     /// loop before a pause.
     #[must_use]
     pub fn stop_spinning(&self) -> Self {
-        Self { core: self.core.clone(), flags: Flags { stop_spinning: true, ..self.flags } }
+        Self { shared: self.shared.clone(), flags: Flags { stop_spinning: true, ..self.flags } }
     }
 
     /// A clone whose loops flush denormal numbers to zero.
@@ -57,13 +80,13 @@ impl Pool {
     /// their floating-point work in assembly or in another language.
     #[must_use]
     pub unsafe fn flush_denormals(&self) -> Self {
-        Self { core: self.core.clone(), flags: Flags { flush_denormals: true, ..self.flags } }
+        Self { shared: self.shared.clone(), flags: Flags { flush_denormals: true, ..self.flags } }
     }
 
     /// The pool as a `pthreadpool_t`, for a C library such as XNNPACK. It is valid while a clone
     /// lives, and must not be passed to `pthreadpool_destroy`.
     pub fn as_ptr(&self) -> *mut c_void {
-        ptr::from_ref::<Core>(&self.core).cast_mut().cast()
+        ptr::from_ref::<Core>(&self.shared.core).cast_mut().cast()
     }
 
     /// Calls `task(index)` for each index of a grid. An item that blocks holds up no other while
@@ -145,7 +168,8 @@ impl Pool {
         };
         // The place in the source, as several closures of one function share a type name.
         let code = ptr::from_ref(panic::Location::caller()).addr();
-        let identity = [code, any::type_name_of_val(&task).as_ptr().addr()];
+        let data = any::type_name_of_val(&task).as_ptr().addr();
+        let identity = Identity { code, data, guess: None };
         let (panicked, first_panic) = (AtomicBool::new(false), Mutex::new(None));
         let catching = |thread, tile| {
             let note_panic = |payload| {
@@ -162,7 +186,13 @@ impl Pool {
                     .map_err(note_panic)
                     .is_ok()
         };
-        pool::run::<N, TILED, DYNAMIC>(Some(&self.core), grid, identity, self.flags, catching);
+        pool::run::<N, TILED, DYNAMIC>(
+            Some(&self.shared.core),
+            grid,
+            identity,
+            self.flags,
+            catching,
+        );
         // Relaxed: the end of the loop orders it.
         if panicked.load(Relaxed)
             && let Some(payload) = first_panic.lock().take()

@@ -1,0 +1,87 @@
+//! The shared objects that the process has loaded. Nothing here loads one.
+
+use std::ffi::{CStr, c_int, c_void};
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+use std::slice;
+
+/// Keeps a module loaded until dropped.
+pub struct Module(NonNull<c_void>);
+
+impl Module {
+    /// Every module, privately loaded ones too. The first is the program, which sees all that were
+    /// loaded globally.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let mut name = [0; libc::PATH_MAX as usize];
+        let open = move |index| Some(Self::open(nth_name(index, &mut name)?, 0));
+        (0..).map_while(open).flatten()
+    }
+
+    fn open(name: &CStr, flags: c_int) -> Option<Self> {
+        let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | flags;
+        // SAFETY: `RTLD_NOLOAD` runs no code.
+        found(unsafe { libc::dlopen(name.as_ptr(), flags) }).map(Self)
+    }
+
+    /// A symbol of this module or of one that it depends on.
+    pub fn symbol(&self, name: &CStr) -> Option<NonNull<c_void>> {
+        // SAFETY: the handle is open.
+        found(unsafe { libc::dlsym(self.0.as_ptr(), name.as_ptr()) })
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // SAFETY: the handle is open, and is not used again.
+        unsafe { libc::dlclose(self.0.as_ptr()) };
+    }
+}
+
+/// Keeps the module that holds `address` loaded for good. That module must be loaded now.
+pub fn pin(address: *const c_void) {
+    let mut module = MaybeUninit::uninit();
+    // SAFETY: `dladdr` fills `module` when it succeeds, with a name that lives as long as that.
+    // The main program, which needs no pin, is not found by its name.
+    unsafe {
+        if libc::dladdr(address, module.as_mut_ptr()) != 0 {
+            Module::open(CStr::from_ptr(module.assume_init().dli_fname), libc::RTLD_NODELETE);
+        }
+    }
+}
+
+fn found(result: *mut c_void) -> Option<NonNull<c_void>> {
+    if result.is_null() {
+        // SAFETY: no preconditions. It takes the message, which the program would get otherwise.
+        unsafe { libc::dlerror() };
+    }
+    NonNull::new(result)
+}
+
+/// A copy, because opening a module inside the walk would take the loader's locks out of order.
+fn nth_name(index: usize, room: &mut [u8]) -> Option<&CStr> {
+    type Search<'a> = (usize, &'a mut [u8]);
+
+    unsafe extern "C" fn visit(
+        module: *mut libc::dl_phdr_info, _size: usize, search: *mut c_void,
+    ) -> c_int {
+        // SAFETY: it is the search below.
+        let (to_skip, room) = unsafe { &mut *search.cast::<Search>() };
+        if *to_skip != 0 {
+            *to_skip -= 1;
+            return 0;
+        }
+        // SAFETY: the loader lends the name for this visit.
+        let name = unsafe {
+            let name = (*module).dlpi_name;
+            slice::from_raw_parts(name.cast(), libc::strnlen(name, room.len() - 1))
+        };
+        room[..name.len()].copy_from_slice(name);
+        room[name.len()] = 0;
+        1
+    }
+
+    let mut search: Search = (index, room);
+    // SAFETY: `visit` takes this search.
+    let was_found = unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) } != 0;
+    CStr::from_bytes_until_nul(search.1).ok().filter(|_| was_found)
+}
