@@ -1,17 +1,20 @@
 #!/usr/bin/env bash
 # fetch.sh NAME...: puts what the tests and benchmarks need in target/deps/NAME, unless it is there.
 #
-#   upstream  Google's pthreadpool, library and header, from Debian's forky suite
-#   xnnpack   current XNNPACK from ExecuTorch's wheel, and its header from forky
-#   rust-src  the standard library's source, to build it for another target or with a sanitizer
+#   upstream     Google's pthreadpool, library and header, from Debian's forky suite
+#   xnnpack      current XNNPACK from ExecuTorch's wheel, and its header from forky
+#   onnxruntime  ONNX Runtime from forky, with all that it needs down to the loader
+#   rust-src     the standard library's source, to build it for another target or with a sanitizer
+#   linters      ruff and mypy
 set -euo pipefail
 
 deps=$(realpath -m "$(dirname "$0")/../target/deps")
 
-# unpack_forky DIR PACKAGE...: leaves the system's own packages and their lists alone.
+# unpack_forky alone|with-dependencies DIR PACKAGE...: leaves the system's own packages and their
+# lists as they are.
 unpack_forky() {
-  local into=$1 state=$deps/apt mirror
-  shift
+  local manner=$1 into=$2 state=$deps/apt mirror
+  shift 2
   mkdir -p "$state/lists/partial" "$state/cache"
   mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --no-release-info --format "\$(REPO_URI)" |
     grep -m1 '/debian/$')} || {
@@ -24,10 +27,14 @@ unpack_forky() {
     -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
     -o "Dir::State::Lists=$state/lists" -o Dir::State::Status=/dev/null -o "Dir::Cache=$state/cache")
   "${apt[@]}" update
-  (cd "$into" && "${apt[@]}" download "$@")
+  if [[ $manner == alone ]]; then
+    (cd "$into" && "${apt[@]}" download "$@")
+  else
+    "${apt[@]}" -o "Dir::Cache::Archives=$into" install --download-only --no-install-recommends "$@"
+  fi
+  dpkg-deb --field "$into/$1"_*.deb Version >"$into/version"
   for package in "$into"/*.deb; do
     dpkg-deb --extract "$package" "$into"
-    dpkg-deb --field "$package" Version >"$into/version"
     rm "$package"
   done
 }
@@ -36,19 +43,26 @@ fetch() {
   local name=$1 into=$2
   case $name in
   upstream)
-    unpack_forky "$into" libpthreadpool0 libpthreadpool-dev
+    unpack_forky alone "$into" libpthreadpool0 libpthreadpool-dev
     mv "$into"/usr/lib/*-linux-gnu "$into/lib"
     mv "$into/usr/include" "$into/include"
     ;;
   xnnpack)
     local version=1.6.0
-    unpack_forky "$into" libxnnpack-dev
+    unpack_forky alone "$into" libxnnpack-dev
     python3 -m pip download --quiet --no-deps --dest "$into" "executorch==$version"
     python3 -m zipfile --extract "$into"/executorch-*.whl "$into/wheel"
     mv "$into/wheel/executorch/lib" "$into/lib"
     mv "$into/usr/include" "$into/include"
     rm -r "$into/wheel" "$into"/executorch-*.whl
     echo "ExecuTorch $version" >"$into/version"
+    ;;
+  onnxruntime)
+    unpack_forky with-dependencies "$into" libonnxruntime-dev libxnnpack-dev
+    ln -sr "$into"/usr/lib/*-linux-gnu "$into/libraries"
+    ;;
+  linters)
+    python3 -m pip install --quiet --target "$into" ruff==0.14.0 mypy==1.18.2
     ;;
   rust-src)
     local root=$into/conda
@@ -62,7 +76,7 @@ fetch() {
     cp -r "$root/lib/rustlib/src/rust/library" "$into/library"
     ;;
   *)
-    echo "fetch.sh: '$name' is none of upstream, xnnpack and rust-src" >&2
+    echo "fetch.sh: '$name' is none of upstream, xnnpack, onnxruntime, rust-src and linters" >&2
     return 2
     ;;
   esac

@@ -3,10 +3,11 @@
 set -euo pipefail
 
 fetching=(debian-archive-keyring python3-pip)
+hosts=(g++ libeigen3-dev libomp-dev libtbb-dev python3-onnx python3-torch)
 case ${1-} in
-test) packages=("${fetching[@]}" g++ g++-aarch64-linux-gnu qemu-user) ;;
-lint) packages=(clang-format shellcheck) ;;
-bench) packages=("${fetching[@]}") ;;
+test) packages=("${fetching[@]}" "${hosts[@]}" g++-aarch64-linux-gnu qemu-user) ;;
+lint) packages=(clang-format python3-pip shellcheck) ;;
+bench) packages=("${fetching[@]}" "${hosts[@]}") ;;
 *)
   echo "usage: $0 test|lint|bench" >&2
   exit 2

@@ -2,11 +2,11 @@
 
 mod support;
 
-use support::{build_benchmark, libraries, preloaded, run};
+use support::{benchmark, libraries, preloaded, run};
 
 #[test]
 fn networks_match_the_serial_run() {
-    let program = build_benchmark("networks", "xnnpack");
+    let program = benchmark("networks").build("xnnpack");
     for network in ["mobilenet_v2 64", "mobilenet_v3 96", "encoder 13 64 2", "decoder 40 128 2"] {
         let hash = |threads: &str| {
             let mut command = preloaded(&program, &libraries().join("libpthreadpool.so"));

@@ -15,13 +15,6 @@ struct loop {
   float* buffer;
 };
 
-static void compute(size_t steps) {
-  for (uint64_t value = 1; steps != 0; steps--) {
-    value *= value;
-    __asm__ volatile("" : "+r"(value));
-  }
-}
-
 static void even(void* loop, size_t i) {
   (void)i;
   compute(((const struct loop*)loop)->steps);

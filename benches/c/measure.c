@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "support.h"
 
@@ -28,6 +29,22 @@ struct setting read_setting(int argc, char** argv) {
     setting.sizes[i - FIXED_ARGUMENTS] = strtoul(argv[i], NULL, 10);
   }
   return setting;
+}
+
+void replace_pool(struct setting* setting, pthreadpool_t pool) {
+  pthreadpool_destroy(setting->pool);
+  setting->pool = pool;
+}
+
+/* A host's threads spin for a while after their last work, and would hold up the players. */
+static void await_quiet(void) {
+  /* Longer than a tick of the kernel, at which it counts the other threads' time. */
+  const double nap = 5e-3, deadline = now_seconds() + 1;
+  clock_t before;
+  do {
+    before = clock();
+    sleep_seconds(nap);
+  } while ((double)(clock() - before) / CLOCKS_PER_SEC > nap / 5 && now_seconds() < deadline);
 }
 
 static _Alignas(128) atomic_uint ball;
@@ -57,6 +74,7 @@ static double round_trip_ns(void) {
   cpu_set_t allowed;
   CHECK(sched_getaffinity(0, sizeof allowed, &allowed) == 0);
   if (CPU_COUNT(&allowed) < 2) return 0;
+  await_quiet();
   atomic_store(&ball, 0);
   struct player players[2] = {{0, 0}, {1, 0}};
   pthread_t threads[2];

@@ -7,6 +7,7 @@
 mod support;
 
 mod contest;
+mod host_rows;
 mod rows;
 mod table;
 
@@ -36,6 +37,7 @@ fn main() {
     let processors = thread::available_parallelism().expect("a count of processors").get();
 
     let mut groups = rows::groups(processors, seed);
+    groups.extend(host_rows::groups(processors, seed));
     for group in &mut groups {
         let title = &group.title;
         group.rows.retain(|row| {
@@ -49,7 +51,7 @@ fn main() {
         process::exit(2);
     }
 
-    let arena = Arena::build();
+    let mut arena = Arena::new();
     let version =
         |name| fs::read_to_string(support::fetch(name).join("version")).expect("a version file");
     println!(

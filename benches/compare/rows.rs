@@ -10,19 +10,47 @@ pub enum Target {
     Serial(f64, f64),
     /// At most this much of serial's time over the processors. Far cores need only match upstream.
     Ideal(f64),
+    /// At most this much of the time of the row's yardstick, which the text describes.
+    Yardstick(f64, &'static str),
 }
 
 #[derive(Clone)]
 pub struct Row {
     pub name: String,
-    pub is_network: bool,
+    pub program: &'static str,
     /// The workload and its sizes, as the program takes them.
     pub workload: String,
+    /// What the other contenders run, where that differs. The yardstick runs on upstream.
+    pub serial_workload: Option<String>,
+    pub upstream_workload: Option<String>,
+    pub yardstick_workload: Option<String>,
+    /// The value of `PTHREADPOOL_HOST`.
+    pub host_variable: &'static str,
     /// Zero for a NULL pool.
     pub threads: usize,
     pub busy_threads: usize,
     pub targets: Vec<Target>,
     pub in_headline: bool,
+}
+
+impl Row {
+    pub fn new(
+        name: String, program: &'static str, workload: String, threads: usize, target: Target,
+    ) -> Self {
+        Self {
+            name,
+            program,
+            workload,
+            serial_workload: None,
+            upstream_workload: None,
+            yardstick_workload: None,
+            host_variable: "",
+            threads,
+            busy_threads: 0,
+            targets: vec![target],
+            in_headline: false,
+        }
+    }
 }
 
 pub struct Group {
@@ -39,8 +67,10 @@ fn network(workload: String, in_headline: bool) -> Row {
         _ => unreachable!("{workload}"),
     };
     let name = if in_headline { name } else { format!("{name} (varied)") };
-    let targets = vec![Target::Upstream(1.0), Target::Serial(1.05, 500.0)];
-    Row { name, is_network: true, workload, threads: 0, busy_threads: 0, targets, in_headline }
+    let mut row =
+        Row { in_headline, ..Row::new(name, "networks", workload, 0, Target::Upstream(1.0)) };
+    row.targets.push(Target::Serial(1.05, 500.0));
+    row
 }
 
 fn networks(seed: u64) -> Vec<Row> {
@@ -111,14 +141,8 @@ fn loops(threads: usize) -> Vec<Row> {
         ("NULL pool, 100,000 empty items, 6-d", "empty_6d 100000", 0, Upstream(1.05)),
         ("NULL pool, 4,096 items of 6 ns", "even 4096 8", 0, Upstream(1.05)),
     ];
-    let row = |(name, workload, threads, target): (&str, &str, _, _)| Row {
-        name: name.into(),
-        is_network: false,
-        workload: workload.into(),
-        threads,
-        busy_threads: 0,
-        targets: vec![target],
-        in_headline: false,
+    let row = |(name, workload, threads, target): (&str, &str, _, _)| {
+        Row::new(name.into(), "loops", workload.into(), threads, target)
     };
     rows.map(row).into()
 }

@@ -39,6 +39,7 @@ impl Target {
             Self::Serial(factor, plus) => factor * round.serial + plus,
             Self::Ideal(_) if is_far => round.upstream,
             Self::Ideal(factor) => factor * round.serial / processors as f64,
+            Self::Yardstick(factor, _) => factor * round.yardstick,
         }
     }
 }
@@ -49,6 +50,7 @@ impl fmt::Display for Target {
             Self::Upstream(factor) => write!(out, "{factor} upstream"),
             Self::Serial(factor, plus) => write!(out, "{factor} serial + {plus} ns"),
             Self::Ideal(factor) => write!(out, "{factor} ideal"),
+            Self::Yardstick(factor, name) => write!(out, "{factor} of the time {name}"),
         }
     }
 }
@@ -78,6 +80,10 @@ pub fn print_row(row: &Row, rounds: &[Round], processors: usize) -> f64 {
         _ if !misses.is_empty() => misses.join(", "),
         [target] => format!("met {target}"),
         _ => "met".into(),
+    };
+    let verdict = match row.yardstick_workload {
+        Some(_) => format!("{verdict}, {} µs", time(|round| round.yardstick)),
+        None => verdict,
     };
     let to_upstream = figure(&|round| round.ours / round.upstream);
     println!(

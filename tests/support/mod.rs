@@ -2,8 +2,10 @@
 
 #![allow(dead_code, unused_imports)] // Each user needs a different part.
 
+mod clients;
 mod programs;
 
+pub use clients::{PYTHON, benchmark, on_onnxruntime, write_model};
 pub use programs::Program;
 
 use std::path::{Path, PathBuf};
@@ -110,22 +112,4 @@ pub fn preloaded(program: &Path, library: &Path) -> Command {
         .current_dir(base)
         .env("LD_PRELOAD", Path::new(".").join(library.strip_prefix(base).unwrap()));
     command
-}
-
-/// Builds `benches/c`'s program `name`, linked to the pool inside ExecuTorch, for a preloaded one
-/// to replace.
-pub fn build_benchmark(name: &str, folder: &str) -> PathBuf {
-    let (xnnpack, program) = (fetch("xnnpack"), scratch(folder).join(name));
-    let files: &[&str] = match name {
-        "networks" => &["networks", "graph", "mobilenet", "transformer", "measure"],
-        _ => &[name, "measure"],
-    };
-    let mut build = compiler(HOST, false);
-    build.include(root().join("include")).include(xnnpack.join("include"));
-    let mut command = build.get_compiler().to_command();
-    command.args(files.iter().map(|file| root().join(format!("benches/c/{file}.c"))));
-    command.args(sources("c_tests/support", "c"));
-    let libraries = ["executorch_backend_xnnpack", "executorch_threadpool", "m", "pthread", "dl"];
-    run(command.args(link_shared(&xnnpack.join("lib"), &libraries)).arg("-o").arg(&program));
-    program
 }

@@ -12,6 +12,7 @@ pub struct Program {
     files: Vec<PathBuf>,
     target: &'static str,
     header: PathBuf,
+    cpp_standard: &'static str,
     flags: Vec<String>,
     link: Vec<String>,
 }
@@ -24,6 +25,7 @@ impl Program {
             files: named.chain(sources("c_tests/support", "c")).collect(),
             target: HOST,
             header: root().join("include"),
+            cpp_standard: "c++11",
             flags: Vec::new(),
             link: Vec::new(),
         }
@@ -62,6 +64,16 @@ impl Program {
         Self { header: fetch("upstream").join("include"), ..self }.flag("-DUPSTREAM_HEADER")
     }
 
+    pub fn in_cpp17(self) -> Self {
+        Self { cpp_standard: "c++17", ..self }
+    }
+
+    /// Warnings in other projects' headers do not count.
+    pub fn headers(self, folder: PathBuf) -> Self {
+        let is_ours = folder.starts_with(root()) && !folder.starts_with(root().join("target"));
+        self.flag(&format!("{}{}", if is_ours { "-I" } else { "-isystem" }, folder.display()))
+    }
+
     /// For the compiler only.
     pub fn flag(mut self, flag: &str) -> Self {
         self.flags.push(flag.into());
@@ -93,8 +105,8 @@ impl Program {
     /// Builds `target/tmp/NAME/program`.
     pub fn build(self, name: &str) -> PathBuf {
         let folder = scratch(name);
-        let objects =
-            [(false, "c", "gnu11"), (true, "cc", "c++11")].map(|(cpp, extension, standard)| {
+        let objects = [(false, "c", "gnu11"), (true, "cc", self.cpp_standard)].map(
+            |(cpp, extension, standard)| {
                 let mut build = compiler(self.target, cpp);
                 build.includes([&self.header, &root().join("c_tests")]);
                 build.include(root().join("c_tests/faults")).flags(&self.flags);
@@ -104,7 +116,8 @@ impl Program {
                 build
                     .files(self.files.iter().filter(|file| file.extension().unwrap() == extension));
                 build.std(standard).out_dir(&folder).compile_intermediates()
-            });
+            },
+        );
         let program = folder.join("program");
         let mut linker = compiler(self.target, true).get_compiler().to_command();
         linker.args(objects.concat()).args(self.link).args(["-lpthread", "-ldl", "-o"]);

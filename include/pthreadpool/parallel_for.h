@@ -1,0 +1,153 @@
+// The loops that ONNX Runtime's kernels are written against, for a runtime that adopts this pool.
+//
+// A libpthreadpool::ThreadPool* is a pthreadpool_t: one with own threads, one on a host, or NULL.
+// On each, a total below 1 means no call, and the first exception from any thread reaches the
+// caller, after the calls that have begun. Calls must not wait for each other.
+
+#ifndef PTHREADPOOL_PARALLEL_FOR_H_
+#define PTHREADPOOL_PARALLEL_FOR_H_
+
+#include <atomic>
+#include <cstddef>
+#include <exception>
+
+#include "../pthreadpool_ext.h"
+
+namespace libpthreadpool {
+
+using ThreadPool = ::pthreadpool;
+
+// What one unit of a loop takes. Being right within a factor of a few is enough.
+struct TensorOpCost {
+  double bytes_loaded;
+  double bytes_stored;
+  double compute_cycles;
+};
+
+namespace detail {
+
+inline uint64_t Nanoseconds(std::ptrdiff_t total, const TensorOpCost& cost) {
+  // About what a 3 GHz core gets from its second-level cache.
+  const double bytes_per_cycle = 8, cycles_per_nanosecond = 3, longest = 1e18;
+  const double unit = (cost.bytes_loaded + cost.bytes_stored) / bytes_per_cycle + cost.compute_cycles;
+  const double guess = static_cast<double>(total) * unit / cycles_per_nanosecond;
+  // A cost that is not a number counts as high.
+  return static_cast<uint64_t>(guess < 0 ? 0 : guess < longest ? guess : longest);
+}
+
+// The context of a loop. It keeps exceptions out of the pool's threads and the host's.
+template <class Function>
+class Body {
+ public:
+  explicit Body(Function& function) : function_(function) {}
+
+  static void RunOne(void* self, size_t index) {
+    static_cast<Body*>(self)->Run(static_cast<std::ptrdiff_t>(index));
+  }
+
+  static void RunRange(void* self, size_t first, size_t size) {
+    static_cast<Body*>(self)->Run(static_cast<std::ptrdiff_t>(first),
+                                  static_cast<std::ptrdiff_t>(first + size));
+  }
+
+  void Finish() {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  template <class... Index>
+  void Run(Index... index) {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    // Relaxed: the flag only picks the one writer, and the loop's end publishes the error.
+    if (failed_.load(std::memory_order_relaxed)) return;
+    try {
+      function_(index...);
+    } catch (...) {
+      if (!failed_.exchange(true, std::memory_order_relaxed)) error_ = std::current_exception();
+    }
+#else
+    function_(index...);
+#endif
+  }
+
+  Function& function_;
+  std::atomic<bool> failed_{false};
+  std::exception_ptr error_;
+};
+
+}  // namespace detail
+}  // namespace libpthreadpool
+
+// Completes the type that a pthreadpool_t points to, with static members only.
+struct pthreadpool {
+  pthreadpool() = delete;
+  ~pthreadpool() = delete;
+
+  // The half-open range of one batch.
+  struct WorkInfo {
+    std::ptrdiff_t start;
+    std::ptrdiff_t end;
+  };
+
+  static int DegreeOfParallelism(const pthreadpool* pool) {
+    return pool ? static_cast<int>(pthreadpool_get_threads_count(const_cast<pthreadpool*>(pool))) : 1;
+  }
+
+  static bool ShouldParallelize(const pthreadpool* pool) { return DegreeOfParallelism(pool) > 1; }
+
+  // Calls function(first, last) for ranges that cover [0, total): just once if there is no pool, or
+  // the work is too small to share. The cost decides that only until the pool has timed the loop.
+  template <class Function>
+  static void TryParallelFor(pthreadpool* pool, std::ptrdiff_t total,
+                             const libpthreadpool::TensorOpCost& cost_per_unit,
+                             Function&& function) {
+    if (total < 1) return;
+    if (pool == nullptr) return static_cast<void>(function(std::ptrdiff_t{0}, total));
+    libpthreadpool::detail::Body<Function> body(function);
+    pthreadpool_parallelize_1d_tile_1d_dynamic_with_cost(
+        pool, body.RunRange, &body, static_cast<size_t>(total), 1,
+        libpthreadpool::detail::Nanoseconds(total, cost_per_unit), 0);
+    body.Finish();
+  }
+
+  template <class Function>
+  static void TryParallelFor(pthreadpool* pool, std::ptrdiff_t total, double cycles_per_unit,
+                             Function&& function) {
+    TryParallelFor(pool, total, libpthreadpool::TensorOpCost{0, 0, cycles_per_unit}, function);
+  }
+
+  // Calls function(index) for each index of [0, total).
+  template <class Function>
+  static void TrySimpleParallelFor(pthreadpool* pool, std::ptrdiff_t total, Function&& function) {
+    if (pool == nullptr || total < 1) {
+      for (std::ptrdiff_t index = 0; index < total; index++) function(index);
+      return;
+    }
+    libpthreadpool::detail::Body<Function> body(function);
+    pthreadpool_parallelize_1d(pool, body.RunOne, &body, static_cast<size_t>(total), 0);
+    body.Finish();
+  }
+
+  // The same in at most `batches` ranges, each run in order on one thread. Below 1 means one for
+  // each thread.
+  template <class Function>
+  static void TryBatchParallelFor(pthreadpool* pool, std::ptrdiff_t total, Function&& function,
+                                  std::ptrdiff_t batches) {
+    if (batches < 1 || pool == nullptr) batches = DegreeOfParallelism(pool);
+    if (batches > total) batches = total;
+    TrySimpleParallelFor(pool, batches, [&](std::ptrdiff_t batch) {
+      const WorkInfo work = PartitionWork(batch, batches, total);
+      for (std::ptrdiff_t index = work.start; index < work.end; index++) function(index);
+    });
+  }
+
+  // Batches differ by at most one unit, and the larger come first.
+  static WorkInfo PartitionWork(std::ptrdiff_t batch, std::ptrdiff_t batches,
+                                std::ptrdiff_t total) {
+    const std::ptrdiff_t size = total / batches, larger = total % batches;
+    const std::ptrdiff_t start = batch * size + (batch < larger ? batch : larger);
+    return {start, start + size + (batch < larger)};
+  }
+};
+
+#endif  // PTHREADPOOL_PARALLEL_FOR_H_
