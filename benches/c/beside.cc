@@ -1,6 +1,7 @@
 // Times work on a pool in turn with work on a host's threads.
 //
-//   HOST SIDE CHANNELS     Twelve 1×1 convolutions on a pool of own threads, each followed by a tanh
+//   HOST SIDE CHANNELS     Twelve 1×1 convolutions on a pool of own threads, each followed by a
+//   tanh
 //                          on openmp, tbb or eigen.
 //   on_HOST SIDE CHANNELS  The same with the pool on that host.
 //   in_turn ITEMS STEPS    A loop on the pool, then the same on OpenMP.

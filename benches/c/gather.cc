@@ -33,15 +33,16 @@ struct Gather {
     const size_t* index = indices;
     float* to = output;
     const size_t floats = width;
-    run([&](std::ptrdiff_t first, std::ptrdiff_t last) {
-      for (std::ptrdiff_t row = first; row < last; row++) {
-        if (floats == 1) {
-          to[row] = from[index[row]];
-        } else {
+    if (floats == 1) {
+      run([&](std::ptrdiff_t first, std::ptrdiff_t last) {
+        for (std::ptrdiff_t row = first; row < last; row++) to[row] = from[index[row]];
+      });
+    } else {
+      run([&](std::ptrdiff_t first, std::ptrdiff_t last) {
+        for (std::ptrdiff_t row = first; row < last; row++)
           std::memcpy(to + row * floats, from + index[row] * floats, floats * sizeof(float));
-        }
-      }
-    });
+      });
+    }
   }
 };
 

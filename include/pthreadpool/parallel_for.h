@@ -29,7 +29,8 @@ namespace detail {
 inline uint64_t Nanoseconds(std::ptrdiff_t total, const TensorOpCost& cost) {
   // About what a 3 GHz core gets from its second-level cache.
   const double bytes_per_cycle = 8, cycles_per_nanosecond = 3, longest = 1e18;
-  const double unit = (cost.bytes_loaded + cost.bytes_stored) / bytes_per_cycle + cost.compute_cycles;
+  const double unit =
+      (cost.bytes_loaded + cost.bytes_stored) / bytes_per_cycle + cost.compute_cycles;
   const double guess = static_cast<double>(total) * unit / cycles_per_nanosecond;
   // A cost that is not a number counts as high.
   return static_cast<uint64_t>(guess < 0 ? 0 : guess < longest ? guess : longest);
@@ -90,7 +91,8 @@ struct pthreadpool {
   };
 
   static int DegreeOfParallelism(const pthreadpool* pool) {
-    return pool ? static_cast<int>(pthreadpool_get_threads_count(const_cast<pthreadpool*>(pool))) : 1;
+    return pool ? static_cast<int>(pthreadpool_get_threads_count(const_cast<pthreadpool*>(pool)))
+                : 1;
   }
 
   static bool ShouldParallelize(const pthreadpool* pool) { return DegreeOfParallelism(pool) > 1; }

@@ -52,7 +52,8 @@ impl Crew {
         // Where a host's threads may run is the host's affair: our creator's mask says nothing.
         let processors =
             if matches!(supply, Supply::Own) { recipe.processors } else { processors::online() };
-        let scheduler = Scheduler::new(pool, recipe.seats, processors)?;
+        let scheduler =
+            Scheduler::new(pool, recipe.seats, processors, matches!(supply, Supply::Loop(_)))?;
         let team = scheduler.team().clone();
         let helpers = match supply {
             Supply::Executor(executor) => {

@@ -22,7 +22,19 @@ pub struct Courtesy {
 
 impl Courtesy {
     pub fn new(tenure: Tenure) -> Self {
-        Self { tenure, last_yield: 0, last_rival: None }
+        // A borrowed thread comes for a short stay, and has only just been given its processor.
+        let last_yield = if tenure == Tenure::Borrowed { clock::now() } else { 0 };
+        Self { tenure, last_yield, last_rival: None }
+    }
+
+    /// For a thread that is about to work on a processor that it shares.
+    pub fn begin_visit(&mut self, team: &Team) {
+        // With no processor idle, Linux often wakes it on the caller's, where it is no help.
+        if self.tenure == Tenure::Owned && team.is_on_callers_processor() {
+            processors::move_elsewhere();
+        }
+        // When it next has room to spin, one long yield shows that the rival is still there.
+        self.last_rival = Some(clock::now());
     }
 
     /// When the last yield ended.

@@ -94,13 +94,16 @@ impl Hosted<'_> {
         offer.finish(seen, busy);
     }
 
-    /// Does what the host has not begun, and waits for the rest. Returns how long all worked.
-    fn finish(&self) -> Nanos {
+    /// Does what the host has not begun, and waits for the rest. Returns how long all seats
+    /// worked, and seat 0.
+    fn finish(&self) -> (Nanos, Nanos) {
         (0..self.job.width).for_each(|seat| self.attend(seat));
         self.see_out()
     }
 
-    fn see_out(&self) -> Nanos {
-        self.team.seats[..self.job.width].iter().map(|seat| seat.desk.offer.settle(0)).sum()
+    fn see_out(&self) -> (Nanos, Nanos) {
+        let settle = |seat: usize| self.team.seats[seat].desk.offer.settle(0);
+        let first = settle(0);
+        ((1..self.job.width).map(settle).sum::<Nanos>() + first, first)
     }
 }

@@ -80,7 +80,7 @@ impl Job<'_> {
         let helpers_busy = self.see_out(team, patience);
         let reach = self.reach(team);
         Outcome {
-            busy: self.timed.then_some(busy + helpers_busy),
+            busy: self.timed.then_some((busy + helpers_busy, busy)),
             rescued_by: (reach > self.width).then_some(reach),
         }
     }

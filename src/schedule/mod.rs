@@ -24,6 +24,7 @@ pub use team::Team;
 pub use unwind::guarded;
 pub use work::{GridWork, Work};
 
+use crate::sys::census::Census;
 use crate::sys::clock;
 use crate::sys::float::Mode;
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
@@ -70,11 +71,13 @@ pub struct Scheduler {
 
 impl Scheduler {
     /// At most `processors` of the `seats` are kept awake, unless items block.
-    pub fn new(pool: PoolId, seats: usize, processors: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(
+        pool: PoolId, seats: usize, processors: usize, is_hosted: bool,
+    ) -> Result<Self, OutOfMemory> {
         let team = try_arc(Team::new(pool, seats, processors)?)?;
         Ok(Self {
             team,
-            planner: Planner::new(processors)?,
+            planner: Planner::new(processors, is_hosted)?,
             board: try_box(Board::new())?,
             jobs: 0,
         })
@@ -149,6 +152,7 @@ impl Scheduler {
             if plan.width == 1 {
                 return scheduler.run_inline(call, threads, source);
             }
+            scheduler.team.set_room(plan.room, plan.width);
             let lead = |job: &Job, team: &Team| job.lead(team, plan.patience());
             scheduler.run_shared(call, threads, plan, source, lead)
         })
@@ -161,6 +165,9 @@ impl Scheduler {
     ) -> Outcome {
         let plan =
             self.planner.plan(call.site, call.first_guess.into(), threads, self.team.rivals());
+        if plan.wants_census {
+            self.planner.note_census(Census::take());
+        }
         let usage = plan.probes_sleep.then(Usage::of_this_thread);
         let start = plan.is_timed().then(clock::now);
         let outcome = run(self, &plan);
@@ -187,7 +194,7 @@ impl Scheduler {
             bands: call.work.bands(width),
             helpers_steal: plan.helpers_steal(),
             dynamic: call.dynamic,
-            timed: plan.is_sample(),
+            timed: plan.times_threads(),
             ..self.job(call.work, items, threads, source)
         };
         lead(self.board.post(job), &self.team)

@@ -1,4 +1,8 @@
 //! A helper's life: take offers, spin for the next, keep watch, rest.
+//!
+//! A helper whose processor is taken only *visits*: it sleeps as soon as its part is done. Another
+//! pool's spinning thread then has the processor whenever that pool has work, and the kernel, which
+//! favours a thread that has slept, lends it to ours in between.
 
 use super::board::Board;
 use super::courtesy::Courtesy;
@@ -8,12 +12,19 @@ use super::team::{Rest, Seen, Team};
 use super::watch::Watch;
 use crate::sys::clock::{self, MICROSECOND, Nanos};
 use crate::sys::loan::Loan;
+use std::mem;
 
 /// How often a busy helper yields: well inside a time slice, so that a helper seldom loses its
 /// processor in the middle of an item. Yielding to nobody takes about a thousandth of this.
 const WORKING_YIELDS: Nanos = 500 * MICROSECOND;
 /// How long a spinning helper can hold up a thread that has work, such as another pool's.
 const IDLE_YIELDS: Nanos = 5 * MICROSECOND;
+
+/// How long a borrowed thread waits for the next call. A host's own loop that is much longer would
+/// miss it.
+pub const LINGER: Nanos = 16 * MICROSECOND;
+/// The same where waiting has not paid. It covers the step from one operator to the next.
+const GLANCE: Nanos = 2 * MICROSECOND;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tenure {
@@ -29,15 +40,21 @@ pub fn serve(team: &Team, seat: usize, tenure: Tenure) {
     let mut watch = Watch::new(team, seat, tenure);
     let mut roused = true;
     while !team.is_disbanded() {
-        if helper.has_news() {
+        let has_worked = helper.has_news();
+        if has_worked {
             helper.work();
         } else if roused {
             watch.begin();
         }
-        let rest = match (watch.look(), tenure) {
+        // A borrowed thread waits once: by spinning after work, or else by keeping watch.
+        let keeps_vigil = tenure == Tenure::Owned || helper.may_linger && !has_worked;
+        let rest = match (watch.look(keeps_vigil), tenure) {
             (Some(length), _) => Rest::Doze(length),
             (None, Tenure::Owned) => Rest::Sleep,
-            (None, Tenure::Borrowed) => Rest::Leave,
+            (None, Tenure::Borrowed) => {
+                helper.depart(watch.has_met_jobs());
+                Rest::Leave
+            }
         };
         let has_work = || helper.has_news() || team.is_disbanded() || watch.is_overdue(rest);
         roused = team.seats[seat].presence.rest(rest, has_work);
@@ -50,22 +67,39 @@ pub fn serve(team: &Team, seat: usize, tenure: Tenure) {
 struct Helper<'a> {
     team: &'a Team,
     seat: usize,
+    tenure: Tenure,
     seen: Seen,
     limit: IdleLimit,
     idle_since: Option<Nanos>,
     courtesy: Courtesy,
+    /// For a borrowed thread: whether it may wait for a call, and whether one came while it did.
+    may_linger: bool,
+    has_lingered_well: bool,
 }
 
 impl<'a> Helper<'a> {
     fn new(team: &'a Team, seat: usize, tenure: Tenure) -> Self {
+        let (seen, may_linger) = match tenure {
+            Tenure::Owned => (Seen::default(), false),
+            Tenure::Borrowed => team.seats[seat].desk.linger.arrive(),
+        };
         Self {
             team,
             seat,
-            seen: Seen::default(),
+            tenure,
+            seen,
+            may_linger,
+            has_lingered_well: false,
             limit: IdleLimit::new(),
             idle_since: None,
             courtesy: Courtesy::new(tenure),
         }
+    }
+
+    fn depart(&mut self, has_watched_well: bool) {
+        let has_paid = self.has_lingered_well || has_watched_well;
+        let verdict = mem::take(&mut self.may_linger).then_some(has_paid);
+        self.team.seats[self.seat].desk.linger.depart(self.seen, verdict);
     }
 
     #[inline(always)]
@@ -82,11 +116,28 @@ impl<'a> Helper<'a> {
         if self.seat >= self.team.processors {
             return self.take_offer();
         }
+        if !self.team.has_room_for(self.seat) {
+            self.courtesy.begin_visit(self.team);
+            return self.take_offer();
+        }
         self.give_way(WORKING_YIELDS);
         self.take_offer();
-        while !self.give_way(WORKING_YIELDS) && self.await_offer() {
+        while self.team.has_room_for(self.seat)
+            && !self.give_way(WORKING_YIELDS)
+            && if self.tenure == Tenure::Owned { self.await_offer() } else { self.linger() }
+        {
             self.take_offer();
         }
+    }
+
+    /// Like `await_offer`, for a borrowed thread.
+    #[inline]
+    fn linger(&mut self) -> bool {
+        let wait = |limit| spin::until(limit, || self.has_news() || self.team.is_resting());
+        if !wait(GLANCE) && self.may_linger && wait(LINGER) {
+            self.has_lingered_well |= self.has_news();
+        }
+        self.has_news()
     }
 
     /// Spins. False if no offer came in time, or this thread should stop for another reason.

@@ -6,6 +6,7 @@
 
 use super::Tenure;
 use super::job::Job;
+use super::serve::LINGER;
 use super::team::{Need, Rest, Sight, Team};
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::loan::Loan;
@@ -13,8 +14,8 @@ use crate::sys::sync::{SeqCst, fence};
 
 /// Help comes within two ticks, or three to go beyond the processors, and 10 ms are promised.
 const TICK: Nanos = 3 * MILLISECOND;
-/// Once a job has blocked, the threads double at this pace. A borrowed thread always looks this
-/// often, so that it is soon back with its host.
+/// Once a job has blocked, the threads double at this pace. A borrowed thread looks at any job
+/// this often, so that it is soon back with its host.
 const QUICK_TICK: Nanos = 300 * MICROSECOND;
 /// How long an own thread watches after the last job. It spares callers a wake-up at any usual
 /// frame rate, and ends well within the 100 ms after which an idle pool has no timer.
@@ -33,6 +34,7 @@ pub struct Watch<'a> {
     finished: u64,
     /// When this seat was last wanted as a watcher.
     wanted: Option<Nanos>,
+    jobs_met: u64,
 }
 
 impl<'a> Watch<'a> {
@@ -46,6 +48,7 @@ impl<'a> Watch<'a> {
             caller_time: None,
             finished: 0,
             wanted: None,
+            jobs_met: 0,
         }
     }
 
@@ -54,8 +57,14 @@ impl<'a> Watch<'a> {
         self.wanted = Some(clock::now());
     }
 
-    /// Looks at the door, and joins the job there if it should. Returns when to look again.
-    pub fn look(&mut self) -> Option<Nanos> {
+    /// Whether this watch has spared a caller from asking for one.
+    pub fn has_met_jobs(&self) -> bool {
+        self.jobs_met > 1
+    }
+
+    /// Looks at the door, and joins the job there if it should. Returns when to look again: while
+    /// a job needs that or, if it `keeps_vigil`, for a while after the last.
+    pub fn look(&mut self, keeps_vigil: bool) -> Option<Nanos> {
         if self.seat == 1 {
             self.team.door.push(self.team.share(0));
         }
@@ -65,6 +74,7 @@ impl<'a> Watch<'a> {
             (self.job, self.examined, self.caller_time) = (sight.number, now, None);
             if reach == self.seat {
                 self.wanted = Some(now);
+                self.jobs_met += 1;
             }
         }
         let patience = if sight.stalled { QUICK_TICK } else { TICK };
@@ -82,15 +92,14 @@ impl<'a> Watch<'a> {
                 self.find_stall(reach);
             }
         }
-        let (tick, vigil) = match self.tenure {
-            Tenure::Owned => (TICK, OWN_VIGIL),
-            Tenure::Borrowed if self.team.is_resting() => (QUICK_TICK, 0),
-            Tenure::Borrowed => (QUICK_TICK, QUICK_TICK),
-        };
+        let is_own = self.tenure == Tenure::Owned;
         if self.is_needed(sight) {
-            return Some(tick.min(patience));
+            return Some(if is_own { patience } else { QUICK_TICK });
         }
-        self.wanted.filter(|&wanted| clock::now().wrapping_sub(wanted) < vigil).map(|_| tick)
+        let (tick, vigil) = if is_own { (TICK, OWN_VIGIL) } else { (LINGER, LINGER) };
+        let keeps_vigil = keeps_vigil && (is_own || !self.team.is_resting());
+        let is_recent = |&wanted: &Nanos| keeps_vigil && clock::now().wrapping_sub(wanted) < vigil;
+        self.wanted.filter(is_recent).map(|_| tick)
     }
 
     /// Whether the door needs another look before this thread may `rest`.

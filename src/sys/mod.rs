@@ -5,6 +5,7 @@
 compile_error!("pthreadpool supports Linux only");
 
 pub mod cache;
+pub mod census;
 pub mod clock;
 pub mod float;
 pub mod fork;

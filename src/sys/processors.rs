@@ -36,11 +36,15 @@ pub fn online() -> usize {
     unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.max(1) as usize
 }
 
+/// Where this thread runs just now.
+pub fn current() -> usize {
+    // SAFETY: `sched_getcpu` has no preconditions.
+    unsafe { libc::sched_getcpu() }.max(0) as usize
+}
+
 /// Moves this thread to another of its processors, if it has one. Its mask ends as it was.
 pub fn move_elsewhere() {
-    // SAFETY: `sched_getcpu` has no preconditions.
-    let here = usize::try_from(unsafe { libc::sched_getcpu() });
-    let (Some(mask), Ok(here)) = (Affinity::of_this_thread(), here) else { return };
+    let (Some(mask), here) = (Affinity::of_this_thread(), current()) else { return };
     let (mut others, per_set) = (mask, 8 * size_of::<libc::cpu_set_t>());
     // SAFETY: the bit is within the set.
     unsafe { libc::CPU_CLR(here % per_set, &mut others.0[here / per_set]) };

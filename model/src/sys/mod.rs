@@ -16,6 +16,23 @@ pub mod memory;
 
 pub use time::{clock, futex};
 
+pub mod census {
+    use super::clock::Nanos;
+
+    #[derive(Clone, Copy, Default)]
+    pub struct Census {
+        pub at: Nanos,
+        pub processor_time: Nanos,
+        pub follows_another: bool,
+    }
+
+    impl Census {
+        pub fn take() -> Self {
+            Self::default()
+        }
+    }
+}
+
 pub mod fork {
     use super::memory::OutOfMemory;
     use std::cell::Cell;
@@ -46,6 +63,10 @@ pub mod processors {
 
     pub fn online() -> usize {
         crate::world::with(|world| world.processors)
+    }
+
+    pub fn current() -> usize {
+        super::thread::number()
     }
 
     pub fn move_elsewhere() {}

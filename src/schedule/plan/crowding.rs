@@ -1,18 +1,11 @@
 //! Fewer threads while other threads want the processors.
 //!
-//! A helper that shares its processor is soon stopped in the middle of an item, and the call then
-//! waits for milliseconds. So each helper that finds a rival takes one thread off the limit, for a
-//! time that grows for as long as the rivals are still there afterwards.
+//! A helper that spins on a processor that it shares is soon stopped in the middle of an item, and
+//! the call then waits for milliseconds. So each helper that finds a rival takes one thread off the
+//! limit, for a time that grows for as long as the rivals are still there afterwards.
 
-use crate::sys::clock::{MILLISECOND, Nanos};
-
-/// Little is lost if the rival was only passing by.
-const SHORTEST_HOLD: Nanos = 2 * MILLISECOND;
-/// Trying again can stall a call for a time slice, which is a per cent or two of this.
-const LONGEST_HOLD: Nanos = 256 * MILLISECOND;
-const GROWTH: Nanos = 4;
-/// A rival that is still there is found within this time, which covers a few time slices.
-const RELAPSE: Nanos = 20 * MILLISECOND;
+use super::hold::Hold;
+use crate::sys::clock::Nanos;
 
 /// Its times are readings of the planner's clock of work done.
 #[derive(Default)]
@@ -20,8 +13,7 @@ pub struct Crowding {
     rivals_seen: u32,
     /// The limit, until the hold ends.
     threads: usize,
-    hold: Nanos,
-    hold_end: Nanos,
+    hold: Hold,
 }
 
 impl Crowding {
@@ -31,15 +23,14 @@ impl Crowding {
         if rivals != self.rivals_seen {
             self.give_way(limit, rivals, now);
         }
-        if now < self.hold_end { limit.min(self.threads) } else { limit }
+        if self.hold.lasts(now) { limit.min(self.threads) } else { limit }
     }
 
     #[cold]
     fn give_way(&mut self, limit: usize, rivals: u32, now: Nanos) {
-        if now >= self.hold_end {
-            let grown = if now - self.hold_end < RELAPSE { self.hold * GROWTH } else { 0 };
-            self.hold = grown.clamp(SHORTEST_HOLD, LONGEST_HOLD);
-            (self.hold_end, self.threads) = (now + self.hold, limit);
+        if !self.hold.lasts(now) {
+            self.hold.begin(now);
+            self.threads = limit;
         }
         let found = rivals.wrapping_sub(self.rivals_seen) as usize;
         (self.threads, self.rivals_seen) = (self.threads.saturating_sub(found).max(1), rivals);
@@ -48,7 +39,9 @@ impl Crowding {
 
 #[cfg(test)]
 mod tests {
+    use super::super::hold::SHORTEST as SHORTEST_HOLD;
     use super::*;
+    use crate::sys::clock::MILLISECOND;
 
     #[test]
     fn each_rival_costs_one_thread_for_a_while() {

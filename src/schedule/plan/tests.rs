@@ -16,7 +16,7 @@ struct Machine {
 
 impl Machine {
     fn new(processors: usize, handover: Nanos, aftermath: Nanos) -> Self {
-        let planner = Planner::new(processors).unwrap();
+        let planner = Planner::new(processors, false).unwrap();
         Self { planner, now: MILLISECOND, handover, aftermath, items_sleep: false }
     }
 
@@ -32,7 +32,10 @@ impl Machine {
         let is_shared = plan.width > 1;
         self.now += cost / plan.width as Nanos + self.handover * Nanos::from(is_shared);
         if plan.is_timed() {
-            let outcome = Outcome { busy: is_shared.then_some(cost), rescued_by: None };
+            let outcome = Outcome {
+                busy: is_shared.then_some((cost, cost / plan.width as Nanos)),
+                rescued_by: None,
+            };
             let slept = plan.probes_sleep.then_some(self.items_sleep);
             self.planner.learn(&plan, start..self.now, outcome, slept);
         }

@@ -1,6 +1,7 @@
 //! What the threads of a pool share. It outlives every job, and for borrowed threads the pool too.
 
 mod door;
+mod linger;
 mod offer;
 mod presence;
 mod share;
@@ -13,8 +14,10 @@ pub use share::{MAX_ITEMS, Share};
 
 use super::{Frame, PoolId, Source};
 use crate::sys::memory::{OutOfMemory, try_slice};
-use crate::sys::sync::{AtomicBool, AtomicU32, CachePadded, Relaxed, SeqCst, fence};
+use crate::sys::processors;
+use crate::sys::sync::{AtomicBool, AtomicU32, AtomicUsize, CachePadded, Relaxed, SeqCst, fence};
 use door::Door;
+use linger::Linger;
 use offer::Offer;
 use presence::{Presence, Roused};
 use std::hint::cold_path;
@@ -28,6 +31,10 @@ pub struct Team {
     /// Set while a caller that is unwinding waits for the helpers to leave.
     pub(super) abandoned: AtomicBool,
     rivals: AtomicU32,
+    /// How many seats have a processor to themselves, and where the caller ran when it last invited
+    /// a later one.
+    room: AtomicUsize,
+    callers_processor: AtomicUsize,
     resting: AtomicBool,
     disbanded: AtomicBool,
     pub(super) door: CachePadded<Door>,
@@ -46,6 +53,7 @@ pub struct Seat {
 pub struct Desk {
     pub offer: Offer,
     pub share: Share,
+    pub linger: Linger,
 }
 
 impl Team {
@@ -56,6 +64,8 @@ impl Team {
             seats: try_slice(seats, |_| Seat::default())?,
             abandoned: AtomicBool::new(false),
             rivals: AtomicU32::new(0),
+            room: AtomicUsize::new(processors),
+            callers_processor: AtomicUsize::new(usize::MAX),
             resting: AtomicBool::new(false),
             disbanded: AtomicBool::new(false),
             door: CachePadded::default(),
@@ -113,6 +123,33 @@ impl Team {
     pub(super) fn rivals(&self) -> u32 {
         // Relaxed: as in `report_rival`.
         self.rivals.load(Relaxed)
+    }
+
+    /// For the caller, before a job of `width` threads.
+    #[inline(always)]
+    pub(super) fn set_room(&self, room: usize, width: usize) {
+        // Relaxed: both are only hints about where and how to wait. Unchanged, their line stays in
+        // every thread's cache.
+        let set = |hint: &AtomicUsize, value| {
+            if hint.load(Relaxed) != value {
+                hint.store(value, Relaxed);
+            }
+        };
+        set(&self.room, room);
+        if width > room {
+            set(&self.callers_processor, processors::current());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_room_for(&self, seat: usize) -> bool {
+        // Relaxed: as in `set_room`.
+        seat < self.room.load(Relaxed)
+    }
+
+    pub(super) fn is_on_callers_processor(&self) -> bool {
+        // Relaxed: as in `set_room`.
+        self.callers_processor.load(Relaxed) == processors::current()
     }
 
     /// Tells idle helpers to stop spinning, until the next job.

@@ -26,7 +26,7 @@ pub struct Offer {
 
 /// What a helper last saw. Any later offer differs from it, even one that was since revoked.
 #[derive(Clone, Copy, Default)]
-pub struct Seen(u32);
+pub struct Seen(pub(super) u32);
 
 impl Offer {
     /// For the caller. The state must be idle.

@@ -1,0 +1,28 @@
+//! What the whole process does with the processors.
+
+use super::clock::{self, Nanos};
+use super::fork::thread_mark;
+use super::sync::{AtomicUsize, Relaxed};
+use std::ptr;
+
+#[derive(Clone, Copy, Default)]
+pub struct Census {
+    pub at: Nanos,
+    /// What all its threads have used so far. Running ones count only to the last scheduler tick.
+    pub processor_time: Nanos,
+    /// Whether the census before, for any pool, was taken by another thread.
+    pub follows_another: bool,
+}
+
+impl Census {
+    pub fn take() -> Self {
+        static LAST_TAKER: AtomicUsize = AtomicUsize::new(0);
+        let taker = ptr::from_ref(thread_mark()).addr();
+        Self {
+            at: clock::now(),
+            processor_time: clock::read(libc::CLOCK_PROCESS_CPUTIME_ID),
+            // Relaxed: the word stands alone.
+            follows_another: LAST_TAKER.swap(taker, Relaxed) != taker,
+        }
+    }
+}
