@@ -11,7 +11,8 @@ RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 SIMD_FLAGS := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mfma)
 MODELS := $(CARGO) test --locked --profile model -p pthreadpool-model
-C_FILES := $(shell find benches c_tests examples -name '*.[ch]' -o -name '*.cc')
+C_FILES := $(shell find benches c_tests examples include/pthreadpool -name '*.[ch]' -o -name '*.cc')
+PYTHON_FILES := $(shell find benches examples -name '*.py')
 
 .PHONY: all demo test weaken lint bench headers
 
@@ -28,7 +29,7 @@ demo: all
 
 test:
 	scripts/install-tools.sh test
-	$(CARGO) test --locked
+	$(CARGO) test --locked --all-features
 	$(MODELS)
 
 weaken:
@@ -37,10 +38,15 @@ weaken:
 lint:
 	scripts/install-tools.sh lint
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
-	RUSTDOCFLAGS="-D warnings" $(CARGO) doc --locked --no-deps
+	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
+	RUSTDOCFLAGS="-D warnings" $(CARGO) doc --locked --no-deps --all-features
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck .ci/run scripts/*.sh
+	scripts/fetch.sh linters
+	target/deps/linters/bin/ruff format --no-cache --line-length 100 --check $(PYTHON_FILES)
+	target/deps/linters/bin/ruff check --no-cache $(PYTHON_FILES)
+	PYTHONPATH=target/deps/linters python3 -m mypy --strict --ignore-missing-imports \
+	  --cache-dir target/mypy $(PYTHON_FILES)
 
 bench:
 	scripts/install-tools.sh bench

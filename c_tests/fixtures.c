@@ -1,32 +1,4 @@
 #include "cases.h"
-#include "host.h"
-
-void on_each_pool(size_t least_threads, void (*check)(const struct fixture*)) {
-  static const struct {
-    const char* name;
-    size_t threads;
-    bool borrows;
-  } kinds[] = {{"NULL", 0, false},
-               {"1 thread", 1, false},
-               {"2 threads", 2, false},
-               {"8 threads", 8, false},
-               {"an executor", 4, true}};
-  for (size_t k = 0; k < COUNT_OF(kinds); k++) {
-    const size_t threads = kinds[k].threads;
-    if (threads < least_threads) continue;
-    struct fixture fixture = {kinds[k].name, NULL, threads == 0 ? 1 : threads, NULL};
-    if (kinds[k].borrows) {
-      fixture.host = host_create(threads - 1, HOST_THREADS);
-      fixture.pool = host_pool(fixture.host, threads);
-    } else if (threads != 0) {
-      fixture.pool = pthreadpool_create(threads);
-    }
-    CHECK(pthreadpool_get_threads_count(fixture.pool) == fixture.threads);
-    check(&fixture);
-    pthreadpool_destroy(fixture.pool);
-    if (fixture.host != NULL) host_destroy(fixture.host);
-  }
-}
 
 bool has_second_processor(void) {
   const pthreadpool_t pool = pthreadpool_create(0);

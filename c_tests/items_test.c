@@ -197,7 +197,8 @@ static void check_resized(const struct fixture* fixture) {
     resized.threads = resized.threads % fixture->threads + 1;
     CHECK(pthreadpool_set_threads_count(fixture->pool, resized.threads) == resized.threads);
     struct call call = call_of(shape, &RAGGED);
-    check_call(&resized, &call, 2, !shape->is_dynamic && resized.threads > 1);
+    check_call(&resized, &call, 2,
+               !shape->is_dynamic && !fixture->is_hosted && resized.threads > 1);
   }
 }
 

@@ -4,6 +4,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct census {
   /* Threads with our workers' name, and how often they have been switched out. */
   size_t workers, switches;
@@ -19,5 +23,9 @@ struct memory {
 };
 
 struct memory measure_memory(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -21,6 +21,7 @@ static void block(struct call* call, const struct visit* visit) {
 /* The same call site is cheap `cheap_calls` times, and then blocks. */
 static void run_blockade(const struct shape* shape, const struct fixture* fixture,
                          size_t cheap_calls, struct blockade blockade) {
+  if (fixture->is_hosted && blockade.items != fixture->threads) return;
   struct blockade state = {0};
   struct call call = row_call(shape, fixture->pool, blockade.items, block, &state);
   while (cheap_calls-- != 0) shape->run(&call);
@@ -70,6 +71,7 @@ COMMON_CASE(a_hundred_threads_can_wait_for_each_other) {
 }
 
 static void check_after_pauses(const struct fixture* fixture) {
+  if (fixture->is_hosted) return;
   struct blockade state = {0};
   struct call call = row_call(SHAPES, fixture->pool, 2, block, &state);
   /* The helpers are spinning, dozing, and asleep or gone. */

@@ -4,6 +4,10 @@
 
 #include "cases.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { MAX_RANK = 6, DEFAULT_UARCH = 3, MAX_UARCH = 5 };
 
 /* The arguments of one task call. Those that a function lacks are 0, or 1 for sizes. */
@@ -39,5 +43,9 @@ extern const size_t SHAPE_COUNT;
 /* A call of `items` items in a row, with tiles of 1. */
 struct call row_call(const struct shape* shape, pthreadpool_t pool, size_t items,
                      void (*visit)(struct call*, const struct visit*), void* data);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,8 @@
 //   dynamic   The same kernel through pthreadpool_parallelize_1d_tile_1d_dynamic.
 //   helper    Through TryParallelFor.
 //   hosted    Through TryParallelFor, with the pool on OpenMP.
+//
+// With a third size of 1, the kernel for rows captures by reference and not by value.
 #include <pthreadpool/openmp.h>
 #include <pthreadpool/parallel_for.h>
 
@@ -18,6 +20,10 @@
 #pragma weak pthreadpool_create_hosted
 #pragma weak pthreadpool_parallelize_1d_tile_1d_dynamic_with_cost
 
+static inline void CopyRow(float* to, const float* table, size_t row, size_t floats) {
+  std::memcpy(to, table + row * floats, floats * sizeof(float));
+}
+
 struct Gather {
   pthreadpool_t pool;
   std::ptrdiff_t rows;
@@ -25,8 +31,8 @@ struct Gather {
   const float* table;
   const size_t* indices;
   float* output;
+  bool by_reference;
 
-  // Captures by reference, as kernels do.
   template <class Run>
   void WithKernel(Run run) const {
     const float* from = table;
@@ -37,10 +43,13 @@ struct Gather {
       run([&](std::ptrdiff_t first, std::ptrdiff_t last) {
         for (std::ptrdiff_t row = first; row < last; row++) to[row] = from[index[row]];
       });
-    } else {
+    } else if (by_reference) {
       run([&](std::ptrdiff_t first, std::ptrdiff_t last) {
-        for (std::ptrdiff_t row = first; row < last; row++)
-          std::memcpy(to + row * floats, from + index[row] * floats, floats * sizeof(float));
+        for (; first < last; first++) CopyRow(to + first * floats, from, index[first], floats);
+      });
+    } else {
+      run([=](std::ptrdiff_t first, std::ptrdiff_t last) {
+        for (; first < last; first++) CopyRow(to + first * floats, from, index[first], floats);
       });
     }
   }
@@ -78,9 +87,13 @@ int main(int argc, char** argv) {
   std::vector<size_t> indices(rows);
   for (size_t& index : indices) index = lrand48() % rows;
   const size_t bytes = rows * width * sizeof(float);
-  Gather gather = {setting.pool,   std::ptrdiff_t(rows),
-                   width,          random_floats(rows * width, 1),
-                   indices.data(), static_cast<float*>(allocate(bytes))};
+  Gather gather = {setting.pool,
+                   std::ptrdiff_t(rows),
+                   width,
+                   random_floats(rows * width, 1),
+                   indices.data(),
+                   static_cast<float*>(allocate(bytes)),
+                   setting.sizes[2] == 1};
   const std::map<std::string, void (*)(void*)> steps = {
       {"plain", Plain}, {"dynamic", Dynamic}, {"helper", Helper}, {"hosted", Helper}};
   measure(&setting, steps.at(workload), &gather, gather.output, bytes);

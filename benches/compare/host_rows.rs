@@ -60,7 +60,12 @@ fn gathers(threads: usize) -> Vec<Row> {
             target,
         )
     };
-    pools.into_iter().flat_map(|pool| sizes.map(|size| row(pool, size))).collect()
+    let by_reference = row(pools[0], ("64 rows of 64, captures by reference", "64 64 1"));
+    pools
+        .into_iter()
+        .flat_map(|pool| sizes.map(|size| row(pool, size)))
+        .chain([by_reference])
+        .collect()
 }
 
 pub fn groups(threads: usize, seed: u64) -> [Group; 2] {

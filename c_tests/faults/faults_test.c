@@ -1,5 +1,6 @@
 /* Whatever fails, a loop is correct or `create` returns NULL, and nothing is left behind. */
 #include <errno.h>
+#include <pthreadpool_ext.h>
 
 #include "cases.h"
 #include "host.h"
@@ -68,6 +69,21 @@ static void live_on_executors(void* unused) {
 
 OWN_CASE(any_allocation_may_fail_on_an_executor) {
   fail_each_in_turn(NO_MEMORY, live_on_executors, NULL);
+}
+
+static void live_on_loop(void* host) {
+  errno = 0;
+  const pthreadpool_t pool = pthreadpool_create_hosted(host_loop, host, 3);
+  CHECK(pool != NULL || errno == ENOMEM);
+  if (pool != NULL) use_and_recover(pool);
+  pthreadpool_destroy(pool);
+  expect_nothing_held();
+}
+
+OWN_CASE(any_allocation_may_fail_on_a_hosts_loop) {
+  struct host* host = host_create(2, HOST_THREADS);
+  fail_each_in_turn(NO_MEMORY, live_on_loop, host);
+  host_destroy(host);
 }
 
 /* ThreadSanitizer lets no child of a threaded process start a thread. */

@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,6 +79,25 @@ void host_destroy(struct host* host) {
   }
   run_tasks(host);
   free(host);
+}
+
+struct loop {
+  void (*task)(void*, size_t);
+  void* context;
+  size_t started, finished;
+};
+
+static void run_next_index(void* argument) {
+  struct loop* loop = argument;
+  loop->task(loop->context, increment(&loop->started));
+  increment(&loop->finished);
+}
+
+void host_loop(void* host, size_t count, void (*task)(void*, size_t), void* context) {
+  struct loop loop = {task, context, 0, 0};
+  for (size_t index = 1; index < count; index++) host_schedule(host, &loop, run_next_index);
+  task(context, 0);
+  while (read_count(&loop.finished) != count - 1) sched_yield();
 }
 
 void host_drain(struct host* host) {

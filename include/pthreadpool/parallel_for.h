@@ -2,7 +2,8 @@
 //
 // A libpthreadpool::ThreadPool* is a pthreadpool_t: one with own threads, one on a host, or NULL.
 // On each, a total below 1 means no call, and the first exception from any thread reaches the
-// caller, after the calls that have begun. Calls must not wait for each other.
+// caller, after the calls that have begun. Calls must not wait for each other, and the function
+// may be copied.
 
 #ifndef PTHREADPOOL_PARALLEL_FOR_H_
 #define PTHREADPOOL_PARALLEL_FOR_H_
@@ -10,8 +11,16 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <type_traits>
 
 #include "../pthreadpool_ext.h"
+
+// Keeps the loop without a pool free of the other's frame.
+#if defined(_MSC_VER)
+#define PTHREADPOOL_OUT_OF_LINE __declspec(noinline)
+#else
+#define PTHREADPOOL_OUT_OF_LINE __attribute__((noinline))
+#endif
 
 namespace libpthreadpool {
 
@@ -40,38 +49,55 @@ inline uint64_t Nanoseconds(std::ptrdiff_t total, const TensorOpCost& cost) {
 template <class Function>
 class Body {
  public:
-  explicit Body(Function& function) : function_(function) {}
+  // A function whose address the pool has must fetch its captures again after each store that might
+  // change them, even in the loop without a pool. So the pool gets a copy, and each call another.
+  using Plain = typename std::decay<Function>::type;
+  using Stored = typename std::conditional<std::is_trivially_copy_constructible<Plain>::value &&
+                                               sizeof(Plain) <= 256,
+                                           Plain, Function&>::type;
 
-  static void RunOne(void* self, size_t index) {
-    static_cast<Body*>(self)->Run(static_cast<std::ptrdiff_t>(index));
+  PTHREADPOOL_OUT_OF_LINE static void ShareRanges(pthreadpool_t pool, std::ptrdiff_t total,
+                                                  uint64_t nanoseconds, Stored function) {
+    Body body(function);
+    const auto task = [](void* self, size_t first, size_t size) {
+      static_cast<Body*>(self)->Run(static_cast<std::ptrdiff_t>(first),
+                                    static_cast<std::ptrdiff_t>(first + size));
+    };
+    pthreadpool_parallelize_1d_tile_1d_dynamic_with_cost(
+        pool, task, &body, static_cast<size_t>(total), 1, nanoseconds, 0);
+    if (body.error_) std::rethrow_exception(body.error_);
   }
 
-  static void RunRange(void* self, size_t first, size_t size) {
-    static_cast<Body*>(self)->Run(static_cast<std::ptrdiff_t>(first),
-                                  static_cast<std::ptrdiff_t>(first + size));
-  }
-
-  void Finish() {
-    if (error_) std::rethrow_exception(error_);
+  PTHREADPOOL_OUT_OF_LINE static void ShareIndices(pthreadpool_t pool, std::ptrdiff_t total,
+                                                   Stored function) {
+    Body body(function);
+    const pthreadpool_task_1d_t task = [](void* self, size_t index) {
+      static_cast<Body*>(self)->Run(static_cast<std::ptrdiff_t>(index));
+    };
+    pthreadpool_parallelize_1d(pool, task, &body, static_cast<size_t>(total), 0);
+    if (body.error_) std::rethrow_exception(body.error_);
   }
 
  private:
+  explicit Body(Stored& function) : function_(function) {}
+
   template <class... Index>
   void Run(Index... index) {
+    Stored function = function_;
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     // Relaxed: the flag only picks the one writer, and the loop's end publishes the error.
     if (failed_.load(std::memory_order_relaxed)) return;
     try {
-      function_(index...);
+      function(index...);
     } catch (...) {
       if (!failed_.exchange(true, std::memory_order_relaxed)) error_ = std::current_exception();
     }
 #else
-    function_(index...);
+    function(index...);
 #endif
   }
 
-  Function& function_;
+  Stored function_;
   std::atomic<bool> failed_{false};
   std::exception_ptr error_;
 };
@@ -105,11 +131,8 @@ struct pthreadpool {
                              Function&& function) {
     if (total < 1) return;
     if (pool == nullptr) return static_cast<void>(function(std::ptrdiff_t{0}, total));
-    libpthreadpool::detail::Body<Function> body(function);
-    pthreadpool_parallelize_1d_tile_1d_dynamic_with_cost(
-        pool, body.RunRange, &body, static_cast<size_t>(total), 1,
-        libpthreadpool::detail::Nanoseconds(total, cost_per_unit), 0);
-    body.Finish();
+    const uint64_t guess = libpthreadpool::detail::Nanoseconds(total, cost_per_unit);
+    libpthreadpool::detail::Body<Function>::ShareRanges(pool, total, guess, function);
   }
 
   template <class Function>
@@ -125,9 +148,7 @@ struct pthreadpool {
       for (std::ptrdiff_t index = 0; index < total; index++) function(index);
       return;
     }
-    libpthreadpool::detail::Body<Function> body(function);
-    pthreadpool_parallelize_1d(pool, body.RunOne, &body, static_cast<size_t>(total), 0);
-    body.Finish();
+    libpthreadpool::detail::Body<Function>::ShareIndices(pool, total, function);
   }
 
   // The same in at most `batches` ranges, each run in order on one thread. Below 1 means one for
@@ -151,5 +172,7 @@ struct pthreadpool {
     return {start, start + size + (batch < larger)};
   }
 };
+
+#undef PTHREADPOOL_OUT_OF_LINE
 
 #endif  // PTHREADPOOL_PARALLEL_FOR_H_

@@ -11,8 +11,11 @@ impl Program {
     /// From these files of the project, with what the examples and benchmarks include.
     pub fn client(files: &[&str]) -> Self {
         let paths: Vec<_> = files.iter().map(|file| format!("../{file}")).collect();
-        let program = Self::of(&paths.iter().map(String::as_str).collect::<Vec<_>>());
-        program.in_cpp17().headers(root().join("examples"))
+        Self::of(&paths.iter().map(String::as_str).collect::<Vec<_>>()).with_examples()
+    }
+
+    pub fn with_examples(self) -> Self {
+        self.in_cpp17().headers(root().join("examples"))
     }
 
     /// Also links the pool inside ExecuTorch, for a preloaded one to replace.

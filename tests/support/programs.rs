@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// What the cases are written with, in `c_tests`.
-const FIXTURES: [&str; 5] = ["fixtures.c", "process.c", "sandbox.c", "shapes.c", "tiling.c"];
+const FIXTURES: [&str; 6] =
+    ["each_pool.c", "fixtures.c", "process.c", "sandbox.c", "shapes.c", "tiling.c"];
+
+/// The cases of functions that upstream lacks.
+const EXTENSION_CASES: [&str; 2] = ["hosted_test.cc", "parallel_for_test.cc"];
 
 /// A program from C and C++ files, to which `c_tests/support` is added.
 pub struct Program {
@@ -41,7 +45,7 @@ impl Program {
 
     /// Needs [`Self::through_seam`].
     pub fn faults() -> Self {
-        let mut program = Self::of(&[&["main.c"][..], &FIXTURES].concat());
+        let mut program = Self::cases(&[]);
         program.files.extend(sources("c_tests/faults", "c"));
         program
     }
@@ -49,6 +53,11 @@ impl Program {
     /// Needs [`Self::through_seam`].
     pub fn stress() -> Self {
         Self::of(&[&["faults/seam.c", "stress/calls.c", "stress/main.c"][..], &FIXTURES].concat())
+    }
+
+    /// These cases of `c_tests`, with the fixtures.
+    pub fn cases(files: &[&str]) -> Self {
+        Self::of(&[&["main.c"], &FIXTURES[..], files].concat())
     }
 
     pub fn without(mut self, files: &[&str]) -> Self {
@@ -61,7 +70,9 @@ impl Program {
     }
 
     pub fn with_upstreams_header(self) -> Self {
-        Self { header: fetch("upstream").join("include"), ..self }.flag("-DUPSTREAM_HEADER")
+        Self { header: fetch("upstream").join("include"), ..self }
+            .flag("-DUPSTREAM_HEADER")
+            .without(&EXTENSION_CASES)
     }
 
     pub fn in_cpp17(self) -> Self {
