@@ -1,9 +1,9 @@
 //! The Rust face beside a plain loop, on small and large inputs.
 
 use criterion::{BenchmarkId, Criterion};
-use pthreadpool::Pool;
+use pthreadpool::{Pool, Rayon};
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 fn activate(values: &mut [f32]) {
     for value in values {
@@ -48,6 +48,41 @@ fn grids(criterion: &mut Criterion) {
     }
 }
 
+/// A loop on the pool, and then one on Rayon, from inside Rayon as its own programs do.
+fn beside_rayon(criterion: &mut Criterion) {
+    fn on_rayon(values: &mut [f32], parts: usize) {
+        if parts == 1 {
+            return activate(values);
+        }
+        let (front, back) = values.split_at_mut(values.len() / 2);
+        rayon_core::join(|| on_rayon(front, parts / 2), || on_rayon(back, parts / 2));
+    }
+
+    let parts = 2 * rayon_core::current_num_threads().next_power_of_two();
+    let pools = [
+        ("no pool", Pool::new(1)),
+        ("own threads", Pool::new(0)),
+        ("on Rayon", Pool::on_host(Rayon, 0)),
+    ];
+    let mut group = criterion.benchmark_group("beside Rayon");
+    for (name, pool) in pools.map(|(name, pool)| (name, pool.expect("a pool"))) {
+        for length in [3_000, 300_000, 3_000_000] {
+            let mut values = vec![1.0; length];
+            let mut run = |rounds| {
+                let start = Instant::now();
+                for _ in 0..rounds {
+                    pool.for_each_chunk(&mut values, 64, |_, chunk| activate(chunk));
+                    on_rayon(&mut values, parts);
+                }
+                start.elapsed()
+            };
+            group.bench_function(BenchmarkId::new(name, length), |bencher| {
+                bencher.iter_custom(|rounds| rayon_core::scope(|_| run(rounds)));
+            });
+        }
+    }
+}
+
 fn main() {
     let quick = Criterion::default()
         .warm_up_time(Duration::from_millis(200))
@@ -55,5 +90,6 @@ fn main() {
     let mut criterion = quick.configure_from_args();
     chunks(&mut criterion);
     grids(&mut criterion);
+    beside_rayon(&mut criterion);
     criterion.final_summary();
 }

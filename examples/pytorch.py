@@ -38,7 +38,7 @@ def main() -> bool:
     network = build_network(40, 64)
     parallel = network()
     torch.set_num_threads(1)
-    matches = torch.equal(parallel, network())
+    matches: bool = torch.equal(parallel, network())
     verdict = "matches" if matches else "DIFFERS FROM"
     print(f"On {threads} threads, the output {verdict} the serial run's.")
     return matches

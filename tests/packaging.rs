@@ -33,6 +33,10 @@ fn the_soname_is_upstreams() {
 }
 
 fn compiles(name: &str, standard: &str, source: &str) -> Result<(), String> {
+    compiles_with(name, standard, source, &[])
+}
+
+fn compiles_with(name: &str, standard: &str, source: &str, flags: &[&str]) -> Result<(), String> {
     let cpp = standard.contains("++");
     let file = scratch("headers").join(name).with_extension(if cpp { "cc" } else { "c" });
     fs::write(&file, source).unwrap();
@@ -41,7 +45,8 @@ fn compiles(name: &str, standard: &str, source: &str) -> Result<(), String> {
         .include(root().join("include"))
         .get_compiler()
         .to_command();
-    let output = command.args(["-pedantic", "-fsyntax-only"]).arg(file).output().unwrap();
+    let output =
+        command.args(["-pedantic", "-fsyntax-only"]).args(flags).arg(file).output().unwrap();
     if output.status.success() {
         Ok(())
     } else {
@@ -60,6 +65,21 @@ fn each_header_stands_alone() {
             compiles("alone", standard, &source).unwrap();
         }
     }
+}
+
+#[test]
+fn each_adapter_stands_alone() {
+    let ort = format!("-isystem{}", fetch("onnxruntime").join("usr/include/onnxruntime").display());
+    for header in support::sources("include/pthreadpool", "h") {
+        let source = format!("#include {header:?}\n#include {header:?}");
+        let c = header.ends_with("openmp.h").then_some("c99");
+        for standard in ["c++11", "c++20"].into_iter().chain(c) {
+            compiles_with("adapter", standard, &source, &["-fopenmp", &ort]).unwrap();
+        }
+    }
+    let source = "#include <pthreadpool/parallel_for.h>\n\
+                  void use(pthreadpool_t pool) { pool->TryParallelFor(pool, 1, 1, [](long, long) {}); }";
+    compiles_with("no-exceptions", "c++11", source, &["-fno-exceptions"]).unwrap();
 }
 
 #[test]

@@ -116,12 +116,13 @@ impl Program {
     /// Builds `target/tmp/NAME/program`.
     pub fn build(self, name: &str) -> PathBuf {
         let folder = scratch(name);
+        let has_kernels = self.files.iter().any(|file| file.ends_with("kernels/gemm.c"));
         let objects = [(false, "c", "gnu11"), (true, "cc", self.cpp_standard)].map(
             |(cpp, extension, standard)| {
                 let mut build = compiler(self.target, cpp);
                 build.includes([&self.header, &root().join("c_tests")]);
                 build.include(root().join("c_tests/faults")).flags(&self.flags);
-                if self.target.starts_with("x86_64") {
+                if has_kernels && self.target.starts_with("x86_64") {
                     build.flags(["-mavx2", "-mfma"]);
                 }
                 build

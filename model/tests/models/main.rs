@@ -4,6 +4,7 @@ mod callers;
 mod executors;
 mod fixture;
 mod host;
+mod hosted;
 mod sharing;
 mod watching;
 mod weakenings;

@@ -1,6 +1,7 @@
 //! The planner's decisions, on a made-up clock and a made-up machine.
 
 use super::{Outcome, Planner};
+use crate::sys::census::Census;
 use crate::sys::clock::{MICROSECOND, MILLISECOND, Nanos};
 
 const THREADS: usize = 8;
@@ -12,12 +13,36 @@ struct Machine {
     handover: Nanos,
     aftermath: Nanos,
     items_sleep: bool,
+    /// How many rivals the helpers have reported, and whether they go on finding one.
+    rivals: u32,
+    crowd: Option<Crowd>,
+    /// Every so many shared calls take a time slice longer.
+    stall_interval: u64,
+    shared_calls: u64,
+}
+
+/// Who has the other processors.
+#[derive(Clone, Copy, PartialEq)]
+enum Crowd {
+    Host,
+    OtherProcess,
+    OtherCaller,
 }
 
 impl Machine {
     fn new(processors: usize, handover: Nanos, aftermath: Nanos) -> Self {
         let planner = Planner::new(processors, false).unwrap();
-        Self { planner, now: MILLISECOND, handover, aftermath, items_sleep: false }
+        Self {
+            planner,
+            now: MILLISECOND,
+            handover,
+            aftermath,
+            items_sleep: false,
+            rivals: 0,
+            crowd: None,
+            stall_interval: u64::MAX,
+            shared_calls: 0,
+        }
     }
 
     /// Returns the call's width.
@@ -28,9 +53,22 @@ impl Machine {
             self.now += cost;
             return 1;
         }
-        let plan = self.planner.plan(key, 0, THREADS, 0);
+        let plan = self.planner.plan(key, 0, THREADS, self.rivals);
+        if plan.wants_census {
+            let processors = if self.crowd == Some(Crowd::OtherProcess) { 1 } else { 2 };
+            let follows_another = self.crowd == Some(Crowd::OtherCaller);
+            self.planner.note_census(Census {
+                at: start,
+                processor_time: processors * start,
+                follows_another,
+            });
+        }
         let is_shared = plan.width > 1;
+        self.rivals += u32::from(self.crowd.is_some() && is_shared && plan.room > 1);
+        self.shared_calls += u64::from(is_shared);
+        let stalls = is_shared && self.shared_calls.is_multiple_of(self.stall_interval);
         self.now += cost / plan.width as Nanos + self.handover * Nanos::from(is_shared);
+        self.now += 4 * MILLISECOND * Nanos::from(stalls);
         if plan.is_timed() {
             let outcome = Outcome {
                 busy: is_shared.then_some((cost, cost / plan.width as Nanos)),
@@ -41,6 +79,17 @@ impl Machine {
         }
         self.now += self.aftermath * Nanos::from(is_shared);
         plan.width
+    }
+
+    /// The time that calls of this cost take in the long run, in per cent of the serial time.
+    fn percentage(&mut self, cost: Nanos) -> Nanos {
+        let mut run = || {
+            let (start, calls) = (self.now, 2000 * MILLISECOND / cost);
+            (0..calls).for_each(|_| _ = self.call(cost, cost));
+            (self.now - start) * 100 / (calls * cost)
+        };
+        run();
+        run()
     }
 
     /// Runs a network for a while, then returns its mean time over the least that it could take.
@@ -126,4 +175,35 @@ fn a_large_network_is_remembered() {
     let mut shared = || (1..=500).filter(|&site| machine.call(site, 100) > 1).count();
     assert_eq!(shared(), 500);
     assert!(shared() < 50);
+}
+
+#[test]
+fn helpers_visit_only_beside_a_host_and_only_for_calls_that_pay() {
+    use Crowd::{Host, OtherCaller, OtherProcess};
+    for (crowd, cost, expected) in
+        [(Host, 100, 55), (Host, 20, 100), (OtherProcess, 100, 100), (OtherCaller, 100, 100)]
+    {
+        let mut machine = Machine { crowd: Some(crowd), ..Machine::new(2, 5 * MICROSECOND, 0) };
+        assert!(machine.percentage(cost * MICROSECOND).abs_diff(expected) <= 1);
+    }
+}
+
+#[test]
+fn threads_that_stall_are_barred_only_while_they_cost_more_than_they_save() {
+    let visited = Machine { crowd: Some(Crowd::Host), ..Machine::new(2, 0, 0) };
+    let hosted = Machine { planner: Planner::new(2, true).unwrap(), ..Machine::new(2, 0, 0) };
+    for mut machine in [visited, hosted] {
+        for (stall_interval, most) in [(400, 62), (10, 103), (400, 62)] {
+            machine.stall_interval = stall_interval;
+            let percentage = machine.percentage(200 * MICROSECOND);
+            assert!(percentage <= most, "{percentage} with a stall in {stall_interval}");
+        }
+    }
+}
+
+#[test]
+fn a_call_that_is_heavier_than_it_was_does_not_bar_the_host() {
+    let mut machine = Machine { planner: Planner::new(2, true).unwrap(), ..Machine::new(2, 0, 0) };
+    (0..10).for_each(|_| _ = machine.call(1, 200 * MICROSECOND));
+    assert!((0..50).all(|_| machine.call(1, 20 * MILLISECOND) == 2));
 }

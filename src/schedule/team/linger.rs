@@ -36,3 +36,24 @@ impl Linger {
         self.penalty.store(if has_paid { 0 } else { MOST_SKIPS.min(2 * skips + 1) }, Relaxed);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waits_become_rare_while_they_are_in_vain_and_come_back_when_one_pays() {
+        let linger = Linger::default();
+        let count_waits = |pays: fn(usize) -> bool| {
+            let visit = |&visit: &usize| {
+                let (seen, may_wait) = linger.arrive();
+                linger.depart(seen, may_wait.then(|| pays(visit)));
+                may_wait
+            };
+            (0..1000).filter(visit).count()
+        };
+        assert_eq!(count_waits(|visit| visit % 2 == 0), 1000);
+        assert!(count_waits(|_| false) < 25);
+        assert!(count_waits(|_| true) >= 1000 - MOST_SKIPS as usize);
+    }
+}
