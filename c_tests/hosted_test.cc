@@ -188,6 +188,43 @@ OWN_CASE(a_stranger_that_a_waiting_host_runs_gets_an_id_of_its_own) {
   CHECK(strangers == 10 && left == 3);
 }
 
+// The stranger waits for another thread, which calls the pool that the stranger's thread holds.
+OWN_CASE(a_stranger_may_wait_for_a_rival_caller) {
+  for (const size_t tasks_before : {0, 1, 3}) {
+    size_t items = 0, rivals_items = 0;
+    pthreadpool_t pool;
+    const auto rival = [&] {
+      CHECK(pthreadpool_set_threads_count(pool, 3) == 3);
+      const auto item = [&](size_t) {
+        CHECK(items == 3);
+        rivals_items++;
+      };
+      for (const size_t count : {3, 7}) pthreadpool_parallelize_1d(pool, item, count);
+    };
+    Hosted hosted(3, [&](size_t count, const Task& task) {
+      InOrder(tasks_before, task);
+      std::thread first(rival), second(rival);
+      first.join();
+      second.join();
+      InOrder(count, task);
+    });
+    pool = hosted.pool;
+    pthreadpool_parallelize_1d(
+        pool, [&](size_t) { items++; }, 3);
+    CHECK(items == 3 && rivals_items == 20);
+  }
+}
+
+OWN_CASE(a_rival_gets_the_hosts_threads_after_a_long_call) {
+  struct host* host = host_create(2, HOST_THREADS);
+  const pthreadpool_t pool = pthreadpool_create_hosted(host_loop, host, 3);
+  const pthread_t caller = start_long_call(pool, 0.3);
+  meet(pool, 0, nullptr, nullptr);
+  pthread_join(caller, nullptr);
+  pthreadpool_destroy(pool);
+  host_destroy(host);
+}
+
 OWN_CASE(a_hosts_loop_may_throw_and_the_pool_stays_usable) {
   size_t entered = 0, left = 0;
   std::thread straggler;

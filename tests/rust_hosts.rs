@@ -72,7 +72,8 @@ fn rayon_means_the_global_pool_or_the_callers() {
     let pool = Pool::on_host(Rayon, 2).unwrap();
     let is_rayons = || rayon_core::current_thread_index().is_some();
     assert_eq!(on_every_thread(&pool, is_rayons), [false, true].into());
-    let host = rayon(2);
+    // A new one, because a thread of the global pool may linger in the first.
+    let (host, pool) = (rayon(2), Pool::on_host(Rayon, 2).unwrap());
     let indices = host.install(|| on_every_thread(&pool, || host.current_thread_index()));
     assert_eq!(indices, [Some(0), Some(1)].into());
 }

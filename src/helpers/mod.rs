@@ -7,7 +7,7 @@ mod workers;
 pub use executor::{Executor, decline};
 pub use host_loop::ForeignLoop;
 
-use crate::schedule::{Call, HostLoop, PoolId, Scheduler, Source};
+use crate::schedule::{Call, HostLoop, Lobby, PoolId, Scheduler, Source};
 use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_box};
 use crate::sys::processors;
@@ -68,11 +68,13 @@ impl Crew {
     }
 
     #[inline(always)]
-    pub fn run(&mut self, call: Call, threads: usize) {
+    pub fn run(&mut self, call: Call, threads: usize, lobby: &Lobby) {
         let source: &dyn Source = match &self.helpers {
             Helpers::Own(workers) => &**workers,
             Helpers::Borrowed(borrowed) => borrowed,
-            Helpers::Hosted(host) => return self.scheduler.run_on_host(call, threads, &**host),
+            Helpers::Hosted(host) => {
+                return self.scheduler.run_on_host(call, threads, &**host, lobby);
+            }
         };
         self.scheduler.run(call, threads, source);
     }

@@ -9,7 +9,7 @@ pub use identity::Identity;
 pub use run::{Flags, run};
 
 use crate::helpers::{Crew, Executor, Recipe, Supply};
-use crate::schedule::{self, Call, Frame, PoolId, Work};
+use crate::schedule::{Call, Frame, Lobby, PoolId, Work};
 use crate::sys::clock::{self, MILLISECOND};
 use crate::sys::fork;
 use crate::sys::heritage::Heritage;
@@ -72,6 +72,7 @@ pub struct Core {
     /// A forked child has none until a call needs one.
     crew: Guarded<Crew>,
     recipe: Recipe,
+    lobby: Lobby,
 }
 
 impl Core {
@@ -93,8 +94,12 @@ impl Core {
         fork::watch()?;
         let forsaken = try_arc(AtomicBool::new(false))?;
         let recipe = Recipe { seats, processors, heritage, forsaken };
-        let mut core =
-            try_box(Self { threads: AtomicUsize::new(seats), crew: Guarded::new(None), recipe })?;
+        let mut core = try_box(Self {
+            threads: AtomicUsize::new(seats),
+            crew: Guarded::new(None),
+            recipe,
+            lobby: Lobby::new(),
+        })?;
         core.crew = Guarded::new(Some(Crew::new(core.id(), &core.recipe, supply)?));
         Ok(core)
     }
@@ -190,20 +195,20 @@ impl Core {
     #[inline(never)]
     fn call_nested(&self, work: &dyn Work, thread: usize, rests: bool) {
         self.rest_if(rests);
-        schedule::secure_id(self.id());
-        work.run_all(thread);
+        self.lobby.run_nested(self.id(), work, thread);
     }
 
     #[inline(never)]
     fn call_in_turn(&self, work: &dyn Work, site: u64, manner: Manner) {
         let Manner { dynamic, rests, first_guess } = manner;
-        self.crew.with(|crew| {
+        let bypass = move || self.lobby.admit(|| work.run_all(0));
+        self.crew.with(bypass, |crew| {
             if crew.is_none() {
                 self.replace_inherited(crew);
             }
             match (crew, self.threads()) {
                 (Some(crew), threads @ 2..) => {
-                    crew.run(Call { work, site, dynamic, first_guess }, threads);
+                    crew.run(Call { work, site, dynamic, first_guess }, threads, &self.lobby);
                     if rests {
                         crew.rest();
                     }
@@ -234,9 +239,11 @@ impl Core {
         }
     }
 
-    /// `None` inside one of this pool's tasks, where waiting for the call to end would hang.
+    /// `None` where waiting for the call to end would hang: inside one of this pool's tasks, or
+    /// once the items have run if the caller is stuck in a host's loop.
     fn between_calls<R>(&self, action: impl FnOnce(&mut Option<Crew>) -> R) -> Option<R> {
-        Frame::held(self.id()).is_none().then(|| self.crew.with(action))
+        let is_outside = Frame::held(self.id()).is_none();
+        is_outside.then(|| self.crew.with(|| self.lobby.admit(|| {}), action))?
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 //! A caller that comes straight back keeps the pool, which is fast. A rival that has waited a
 //! millisecond joins a queue, and from then on nobody overtakes it.
 
-use crate::schedule::spin;
+use crate::schedule::{guarded, spin};
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::futex;
 use crate::sys::sync::{Acquire, AtomicU32, Relaxed, Release};
@@ -22,7 +22,7 @@ const RECHECK: Nanos = MILLISECOND;
 #[derive(Default)]
 pub struct Turn {
     taken: AtomicU32,
-    /// The queue: how many have joined it, and how many have left it with the turn.
+    /// The queue: how many have joined it, and how many have left it.
     joined: AtomicU32,
     served: AtomicU32,
 }
@@ -35,9 +35,11 @@ impl Turn {
         if self.has_queue() { None } else { self.seize() }
     }
 
+    /// While it waits it tries `bypass`, whenever it could have had the turn. `None` if that
+    /// succeeded.
     #[inline(always)]
-    pub fn take(&self) -> Held<'_> {
-        self.try_take().unwrap_or_else(|| self.wait())
+    pub fn take(&self, bypass: impl Fn() -> bool) -> Option<Held<'_>> {
+        self.try_take().or_else(move || self.wait(&{ bypass }))
     }
 
     #[inline(always)]
@@ -53,35 +55,43 @@ impl Turn {
     }
 
     #[cold]
-    fn wait(&self) -> Held<'_> {
+    fn wait(&self, bypass: &dyn Fn() -> bool) -> Option<Held<'_>> {
         let (start, mut nap) = (clock::now(), FIRST_NAP);
         // Counting the naps too bounds the wait whatever the clock does.
         while nap < QUEUE_AFTER && clock::since(start) < QUEUE_AFTER {
             // Relaxed: `try_take` checks it.
             spin::until(SPIN, || self.taken.load(Relaxed) == 0);
             if let Some(held) = self.try_take() {
-                return held;
+                return Some(held);
+            }
+            if !self.has_queue() && bypass() {
+                return None;
             }
             clock::sleep(nap);
             nap *= 2;
         }
-        self.queue()
+        self.queue(bypass)
     }
 
     /// Relaxed throughout: the queue only decides who may try to seize the turn.
-    fn queue(&self) -> Held<'_> {
+    fn queue(&self, bypass: &dyn Fn() -> bool) -> Option<Held<'_>> {
         let ticket = self.joined.fetch_add(1, Relaxed);
+        let leave = || {
+            self.served.store(ticket.wrapping_add(1), Relaxed);
+            futex::wake(&self.served);
+        };
         loop {
             let served = self.served.load(Relaxed);
             if served != ticket {
                 futex::wait(&self.served, served, None);
-            } else if let Some(held) = self.seize() {
-                self.served.store(ticket.wrapping_add(1), Relaxed);
-                futex::wake(&self.served);
-                return held;
-            } else {
-                futex::wait(&self.taken, 1, Some(RECHECK));
+                continue;
             }
+            let held = self.seize();
+            if held.is_some() || guarded(leave, bypass) {
+                leave();
+                return held;
+            }
+            futex::wait(&self.taken, 1, Some(RECHECK));
         }
     }
 

@@ -3,14 +3,15 @@
 //! Every invited seat gets an offer, the caller's too, and the host's task `n` takes that of seat
 //! `n`. So ids are exclusive on whichever threads the tasks run, and in whatever order.
 
+use super::Source;
 use super::job::Job;
+use super::lobby::{Lobby, in_task};
 use super::plan::Outcome;
 use super::team::{Seen, Team};
 use super::unwind::guarded;
-use super::{Frame, PoolId, Source};
 use crate::sys::clock::Nanos;
 use crate::sys::loan::Loan;
-use std::ptr;
+use std::{process, ptr};
 
 /// A host that lends its threads only for the length of a loop.
 pub trait HostLoop: Send {
@@ -32,7 +33,7 @@ impl Source for Nobody {
     }
 }
 
-struct Hosted<'a> {
+pub struct Hosted<'a> {
     job: &'a Job<'a>,
     team: &'a Team,
 }
@@ -40,39 +41,20 @@ struct Hosted<'a> {
 // SAFETY: a task reads the job as any helper does, under an offer.
 unsafe impl Sync for Hosted<'_> {}
 
-/// Names the frames that say whether a thread holds its id. The caller's has the address of its
-/// `Hosted` in place of an id while the host's loop runs, and a task's has zero.
-fn lobby(pool: PoolId) -> PoolId {
-    PoolId(pool.0 + 1)
-}
-
-/// For a nested call, before it uses the id of its frame.
-///
-/// A host that waits for its loop may run a stranger's task on the caller's thread. If that calls
-/// the pool, it can neither wait for the turn, nor use id 0 while a task elsewhere may hold it. So
-/// it first brings the job to its end.
-pub fn secure_id(pool: PoolId) {
-    if let Some(address @ 1..) = Frame::held(lobby(pool)) {
-        // SAFETY: `lead_on_host` keeps it for as long as the frame, further up this stack.
-        unsafe { &*ptr::with_exposed_provenance::<Hosted>(address) }.finish();
-    }
-}
-
 impl Job<'_> {
     /// Returns when every item has run.
-    pub fn lead_on_host(&self, team: &Team, host: &dyn HostLoop) -> Outcome {
+    pub fn lead_on_host(&self, team: &Team, host: &dyn HostLoop, lobby: &Lobby) -> Outcome {
         let _loan = Loan::begin(self);
         self.deal(team);
         for seat in &team.seats[..self.width] {
             seat.desk.offer.make(ptr::from_ref(self).cast(), self.number);
         }
         let hosted = Hosted { job: self, team };
-        let mut frame = Frame::new(lobby(team.pool), ptr::from_ref(&hosted).expose_provenance());
-        let _entered = frame.enter_anew();
         let busy = guarded(
             || self.abandon_with(team, || _ = hosted.see_out()),
             || {
-                host.run(self.width, &|seat| hosted.attend(seat));
+                let task = |seat| hosted.attend(seat);
+                lobby.stay(team.pool, &hosted, || host.run(self.width, &task));
                 hosted.finish()
             },
         );
@@ -86,9 +68,9 @@ impl Hosted<'_> {
         let Some(offer) = self.team.seats.get(seat).map(|seat| &seat.desk.offer) else { return };
         let mut seen = Seen::default();
         let Some(job) = offer.take(&mut seen) else { return };
-        let mut frame = Frame::new(lobby(self.team.pool), 0);
-        let _entered = frame.enter_anew();
-        let work = |job: &Job| job.work_as(self.team, seat, seat == 0 || job.helpers_steal);
+        let steals = |job: &Job| seat == 0 || job.helpers_steal;
+        let work =
+            |job: &Job| in_task(self.team.pool, || job.work_as(self.team, seat, steals(job)));
         // SAFETY: the caller keeps the job alive until `finish`.
         let busy = guarded(|| offer.finish(seen, 0), || unsafe { Loan::read(job, work) });
         offer.finish(seen, busy);
@@ -99,6 +81,15 @@ impl Hosted<'_> {
     fn finish(&self) -> (Nanos, Nanos) {
         (0..self.job.width).for_each(|seat| self.attend(seat));
         self.see_out()
+    }
+
+    /// For a thread in another call, which must not get this one's exceptions.
+    pub fn finish_for_another(&self) {
+        guarded(|| process::abort(), || self.finish());
+    }
+
+    pub fn is_attended(&self) -> bool {
+        self.team.seats[..self.job.width].iter().any(|seat| seat.desk.offer.is_running())
     }
 
     fn see_out(&self) -> (Nanos, Nanos) {

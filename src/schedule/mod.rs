@@ -8,6 +8,7 @@ mod frame;
 mod hosted;
 mod job;
 mod lead;
+mod lobby;
 mod oversized;
 mod plan;
 mod serve;
@@ -18,7 +19,8 @@ mod watch;
 mod work;
 
 pub use frame::{Frame, PoolId};
-pub use hosted::{HostLoop, secure_id};
+pub use hosted::HostLoop;
+pub use lobby::Lobby;
 pub use serve::{Tenure, serve};
 pub use team::Team;
 pub use unwind::guarded;
@@ -103,8 +105,8 @@ impl Scheduler {
     /// Like [`run`](Self::run), on the threads of a host's loop. No watcher can come, so a call
     /// either goes to the host at once or runs here to its end.
     #[inline(never)]
-    pub fn run_on_host(&mut self, call: Call, threads: usize, host: &dyn HostLoop) {
-        let lead = |job: &Job, team: &Team| job.lead_on_host(team, host);
+    pub fn run_on_host(&mut self, call: Call, threads: usize, host: &dyn HostLoop, lobby: &Lobby) {
+        let lead = |job: &Job, team: &Team| job.lead_on_host(team, host, lobby);
         // One item for each thread is how a client asks for the threads themselves.
         if !call.dynamic && (host.promises_progress() || call.work.items() == threads) {
             self.run_shared(call, threads, &Plan::for_all(threads), &Nobody, lead);

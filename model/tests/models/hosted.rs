@@ -67,6 +67,14 @@ fn a_stranger_on_the_callers_thread_uses_id_0_alone() {
 }
 
 #[test]
+fn a_stranger_waits_for_a_rival() {
+    explore(PAIR, || {
+        let wait_for_rival = |pool: Pool| drop(pool.spawn(|pool| pool.call(dynamic(2, 2))));
+        on_host(2, 1, wait_for_rival, |pool| pool.call(fixed(1, 2)));
+    });
+}
+
+#[test]
 fn a_host_that_throws_leaves_no_item_for_the_next_call() {
     explore(PAIR, || {
         let throws = Cell::new(true);

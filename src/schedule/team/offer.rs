@@ -61,6 +61,11 @@ impl Offer {
         }
     }
 
+    pub fn is_running(&self) -> bool {
+        // Relaxed: only a hint about how long to wait.
+        matches!(self.word.load(Relaxed) & STATE, RUNNING | AWAITED)
+    }
+
     /// For the helper: whether an offer was made since `seen`.
     #[inline(always)]
     pub fn is_news(&self, seen: Seen) -> bool {
