@@ -1,7 +1,9 @@
 // Pools on a host's blocking loop. on_each_pool covers a well-behaved host; these are the others.
 #include <pthreadpool_ext.h>
+#include <sys/wait.h>
 
 #include <cerrno>
+#include <csignal>
 #include <functional>
 #include <stdexcept>
 #include <thread>
@@ -223,6 +225,54 @@ OWN_CASE(a_rival_gets_the_hosts_threads_after_a_long_call) {
   pthread_join(caller, nullptr);
   pthreadpool_destroy(pool);
   host_destroy(host);
+}
+
+OWN_CASE(an_items_exception_never_reaches_a_stranger) {
+  const auto throw_under_stranger = [](void*) {
+    pthreadpool_t pool;
+    Hosted hosted(2, [&](size_t, const Task&) {
+      try {
+        pthreadpool_parallelize_1d(pool, do_nothing, nullptr, 5, 0);
+      } catch (...) {
+      }
+    });
+    pool = hosted.pool;
+    pthreadpool_parallelize_1d(
+        pool, [](size_t) { throw std::runtime_error("from an item"); }, 9);
+  };
+  char errors[4096];
+  const int status = in_child(throw_under_stranger, nullptr, errors, sizeof errors);
+  CHECK(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
+}
+
+// Threads that a host starts then would keep the mode for good.
+OWN_CASE(a_host_is_called_without_the_flush_to_zero_of_the_call) {
+  static const auto flushes = [] {
+    volatile float denormal = 1e-40f;
+    return denormal * 2 == 0;
+  };
+  const auto call = [](pthreadpool_t pool) {
+    pthreadpool_parallelize_1d(
+        pool, [](size_t) { CHECK(flushes()); }, 2, PTHREADPOOL_FLAG_DISABLE_DENORMALS);
+    CHECK(!flushes());
+  };
+  call(Hosted(2, [](size_t count, const Task& task) {
+         CHECK(!flushes());
+         LastHereOthersOnOneThread(count, task);
+         CHECK(!flushes());
+       }).pool);
+
+  pthreadpool_executor executor = {[](void*) { return 1; },
+                                   [](void* asked, void* context, void (*task)(void*)) {
+                                     CHECK(!flushes());
+                                     *static_cast<bool*>(asked) = true;
+                                     task(context);
+                                   }};
+  bool asked = false;
+  const pthreadpool_t pool = pthreadpool_create_v2(&executor, &asked, 2);
+  call(pool);
+  CHECK(asked);
+  pthreadpool_destroy(pool);
 }
 
 OWN_CASE(a_hosts_loop_may_throw_and_the_pool_stays_usable) {

@@ -1,6 +1,7 @@
 // The loops of pthreadpool/parallel_for.h, and the adapter that is written against them.
 #include <pthreadpool/onnxruntime_intra_op.h>
 #include <pthreadpool/parallel_for.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <functional>
@@ -92,7 +93,8 @@ size_t CountRanges(ThreadPool* pool, Index total, double cost, double seconds) {
 }
 
 void CheckGuesses(const fixture* fixture) {
-  const bool can_share = fixture->threads > 1 && has_second_processor();
+  const bool can_share = fixture->threads > 1 && (fixture->host ? sysconf(_SC_NPROCESSORS_ONLN) > 1
+                                                                : has_second_processor());
   // No total comes twice, so the correction must carry over to similar ones.
   const auto shared_calls = [&](Index first_total, size_t calls, double cost, double seconds) {
     size_t shared = 0;
@@ -160,6 +162,10 @@ OWN_CASE(the_helpers_take_any_callable) {
   ThreadPool::TryBatchParallelFor(pool, 10, counter, 0);
   CHECK(*counter.calls == 20);
   ThreadPool::TrySimpleParallelFor(pool, 10, Ignore);
+  pthreadpool_set_threads_count(pool, 1);
+  Index next = 0;
+  ThreadPool::TrySimpleParallelFor(pool, 10,
+                                   [next](Index index) mutable { CHECK(index == next++); });
   ThreadPool::TrySimpleParallelFor(nullptr, 10, [](Index index) { return index; });
   pthreadpool_destroy(pool);
 }

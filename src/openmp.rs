@@ -3,11 +3,14 @@
 use crate::schedule::HostLoop;
 use crate::sys::modules::{self, Module};
 use std::ffi::{c_int, c_uint, c_void};
-use std::{mem, ptr};
+use std::{iter, mem, ptr};
 
 type Parallel =
     unsafe extern "C" fn(unsafe extern "C" fn(*mut c_void), *mut c_void, c_uint, c_uint);
 type Query = extern "C" fn() -> c_int;
+
+/// How their files begin. Wheels add a hash.
+const RUNTIMES: [&[u8]; 3] = [b"libgomp", b"libomp", b"libiomp"];
 
 /// The size that the program's own regions have. libgomp ends threads whenever a team shrinks.
 const USUAL_TEAM: c_uint = 0;
@@ -19,11 +22,19 @@ pub struct OpenMp {
 }
 
 impl OpenMp {
-    /// Python packages bring runtimes of their own, so this prefers one that a user of pthreadpool
-    /// is linked to.
+    /// The global runtime, or else a private one. Python packages each bring their own, so of
+    /// several this prefers the one that a user of pthreadpool is linked to.
     pub fn find() -> Option<Self> {
+        let runtimes = || Module::named(|name| RUNTIMES.iter().any(|stem| name.starts_with(stem)));
         let uses_pools = |module: &Module| module.symbol(c"pthreadpool_create").is_some();
-        Module::all().filter(uses_pools).chain(Module::all()).find_map(|module| Self::of(&module))
+        // Only then, because this opens every module.
+        let users = iter::once_with(|| runtimes().nth(1).map(|_| Module::named(|_| true)));
+        let users = users.flatten().flatten().filter(uses_pools);
+        Module::global()
+            .into_iter()
+            .chain(users)
+            .chain(runtimes())
+            .find_map(|module| Self::of(&module))
     }
 
     fn of(module: &Module) -> Option<Self> {

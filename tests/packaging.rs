@@ -74,12 +74,18 @@ fn each_adapter_stands_alone() {
         let source = format!("#include {header:?}\n#include {header:?}");
         let c = header.ends_with("openmp.h").then_some("c99");
         for standard in ["c++11", "c++20"].into_iter().chain(c) {
-            compiles_with("adapter", standard, &source, &["-fopenmp", &ort]).unwrap();
+            compiles_with("adapter", standard, &source, &["-fopenmp", "-Wshadow", &ort]).unwrap();
         }
     }
     let source = "#include <pthreadpool/parallel_for.h>\n\
-                  void use(pthreadpool_t pool) { pool->TryParallelFor(pool, 1, 1, [](long, long) {}); }";
-    compiles_with("no-exceptions", "c++11", source, &["-fno-exceptions"]).unwrap();
+                  void use(pthreadpool_t pool) { pool->TryParallelFor(pool, 1, 1, [](int, size_t) {}); }";
+    compiles_with(
+        "no-exceptions",
+        "c++11",
+        source,
+        &["-fno-exceptions", "-Wconversion", "-Wsign-conversion"],
+    )
+    .unwrap();
 }
 
 #[test]

@@ -141,6 +141,26 @@ OWN_CASE(the_tbb_adapter_keeps_to_the_arenas_and_the_global_limit) {
   CHECK(count(1, 8) == 1 && count(3, 8) == 3 && count(8, 1) == 1 && count(8, 2) == 2);
 }
 
+OWN_CASE(the_tbb_adapter_brings_no_thread_where_tbb_has_only_one) {
+  const TbbThreads limit;
+  tbb::task_arena wide(kThreads), narrow(1);
+  const auto expect_caller_alone = [](pthreadpool_t pool) {
+    const pthread_t caller = pthread_self();
+    const auto nap = [=](size_t) {
+      CHECK(pthread_equal(pthread_self(), caller));
+      sleep_seconds(5e-3);
+    };
+    CHECK(pthreadpool_get_threads_count(pool) == kThreads);
+    pthreadpool_parallelize_1d(pool, nap, 20);
+    pthreadpool_destroy(pool);
+  };
+  const pthreadpool_t attached = wide.execute([] { return pthreadpool_create_on_tbb(); });
+  narrow.execute([&] { expect_caller_alone(attached); });
+  const pthreadpool_t pool = pthreadpool_create_on_tbb(wide);
+  const TbbThreads later_limit(1);
+  expect_caller_alone(pool);
+}
+
 OWN_CASE(many_tbb_tasks_may_call_one_pool) {
   const TbbThreads limit;
   tbb::task_arena(kThreads).execute([] { CallFromManyTbbTasks(pthreadpool_create_on_tbb()); });

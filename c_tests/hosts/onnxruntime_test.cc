@@ -85,7 +85,10 @@ OWN_CASE(a_call_may_come_from_inside_onnx_runtimes_own_loop) {
   const pthreadpool_t pool = pthreadpool_create_on_onnxruntime(Ort::GetApi(), 4);
   InSession(4, [&](OrtKernelContext* context) {
     const libpthreadpool::OnnxRuntimeScope scope(context);
-    const auto call = [](void* pool, size_t) { run_calls(pthreadpool_t(pool)); };
+    const auto call = [](void* pool, size_t) {
+      const libpthreadpool::OnnxRuntimeScope inside(nullptr);
+      run_calls(pthreadpool_t(pool));
+    };
     Ort::KernelContext(context).ParallelFor(call, 8, 0, pool);
   });
   pthreadpool_destroy(pool);

@@ -4,7 +4,7 @@
 
 #include "cases.h"
 
-enum { SHARED_POOLS = 4, MOST_THREADS = 24 };
+enum { SHARED_POOLS = 5, MOST_THREADS = 24 };
 
 struct checked_pool {
   pthreadpool_t pool;

@@ -3,6 +3,7 @@
  * The seed fixes the calls and the odds of each fault; the system decides how they interleave. */
 #include <errno.h>
 #include <inttypes.h>
+#include <pthreadpool_ext.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,18 +15,18 @@
 #include "process.h"
 #include "seam.h"
 
-enum { MOST_CALLERS = 4, BURSTS_PER_ROUND = 2400, REPORTS = 10, HOSTED = 1 };
+enum { MOST_CALLERS = 4, BURSTS_PER_ROUND = 2400, REPORTS = 10, BORROWING = 1, HOSTED = 2 };
 
-static const size_t SHARED_THREADS[SHARED_POOLS] = {2, 4, 3, MOST_THREADS};
+static const size_t SHARED_THREADS[SHARED_POOLS] = {2, 4, 4, 3, MOST_THREADS};
 
-static struct host* host;
+static struct host *host, *loop_host;
 static pthread_mutex_t host_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void swap_host(enum host_manner manner) {
   struct pthreadpool_executor executor = host_executor();
-  struct host* next = host_create(SHARED_THREADS[HOSTED] - 1, manner);
+  struct host* next = host_create(SHARED_THREADS[BORROWING] - 1, manner);
   pthread_mutex_lock(&host_lock);
-  const bool has_moved = pthreadpool_update_executor(shared_pools[HOSTED].pool, &executor, next);
+  const bool has_moved = pthreadpool_update_executor(shared_pools[BORROWING].pool, &executor, next);
   host_destroy(has_moved ? host : next);
   if (has_moved) host = next;
   pthread_mutex_unlock(&host_lock);
@@ -113,11 +114,14 @@ static void preempt_every(suseconds_t microseconds) {
 }
 
 static void create_shared_pools(void) {
-  host = host_create(SHARED_THREADS[HOSTED] - 1, HOST_THREADS);
+  host = host_create(SHARED_THREADS[BORROWING] - 1, HOST_THREADS);
+  loop_host = host_create(SHARED_THREADS[HOSTED] - 1, HOST_THREADS);
   for (size_t i = 0; i < SHARED_POOLS; i++) {
     const size_t threads = SHARED_THREADS[i];
-    shared_pools[i].pool = i == HOSTED ? host_pool(host, threads) : pthreadpool_create(threads);
-    shared_pools[i].promises_progress = i != HOSTED;
+    shared_pools[i].pool = i == BORROWING ? host_pool(host, threads)
+                           : i == HOSTED  ? pthreadpool_create_hosted(host_loop, loop_host, threads)
+                                          : pthreadpool_create(threads);
+    shared_pools[i].promises_progress = i != BORROWING && i != HOSTED;
     shared_pools[i].first_inner = i + 1;
     /* Starts every thread, so that what the pools hold stays the same from here on. */
     meet(shared_pools[i].pool, 0, NULL, NULL);
@@ -170,6 +174,7 @@ int main(int argc, char** argv) {
   preempt_every(0);
   for (size_t i = 0; i < SHARED_POOLS; i++) pthreadpool_destroy(shared_pools[i].pool);
   host_destroy(host);
+  host_destroy(loop_host);
   report();
   summarize();
   expect_nothing_held();

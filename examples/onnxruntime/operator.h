@@ -6,10 +6,11 @@
 #include <pthreadpool/onnxruntime.h>
 
 #include <memory>
+#include <mutex>
 
 #include "../convolution.h"
 
-// Its inputs are an image and constant weights.
+// Its inputs are one square NHWC image, and constant weights.
 class ConvolutionKernel {
  public:
   explicit ConvolutionKernel(pthreadpool_t pool) : pool_(pool) {}
@@ -20,10 +21,13 @@ class ConvolutionKernel {
     const Ort::KernelContext context(raw_context);
     const Ort::ConstValue image = context.GetInput(0);
     const std::vector<int64_t> sizes = image.GetTensorTypeAndShapeInfo().GetShape();
-    if (!convolution_) {
+    // Several threads may run one session at once.
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (sizes != sizes_) {
       const ImageShape shape = {size_t(sizes[1]), size_t(sizes[3])};
       const float* weights = context.GetInput(1).GetTensorData<float>();
       convolution_ = std::make_unique<Convolution>(shape, weights, pool_);
+      sizes_ = sizes;
     }
     convolution_->Run(image.GetTensorData<float>(),
                       context.GetOutput(0, sizes).GetTensorMutableData<float>());
@@ -31,6 +35,8 @@ class ConvolutionKernel {
 
  private:
   pthreadpool_t pool_;
+  std::mutex mutex_;
+  std::vector<int64_t> sizes_;
   std::unique_ptr<Convolution> convolution_;
 };
 

@@ -12,11 +12,11 @@
 template <class ThreadPoolInterface>
 pthreadpool_t pthreadpool_create_on_eigen(ThreadPoolInterface& host, size_t threads_count = 0) {
   pthreadpool_executor executor;
-  executor.num_threads = [](void* host) {
-    return static_cast<ThreadPoolInterface*>(host)->NumThreads();
+  executor.num_threads = [](void* self) {
+    return static_cast<ThreadPoolInterface*>(self)->NumThreads();
   };
-  executor.schedule = [](void* host, void* context, void (*task)(void*)) {
-    static_cast<ThreadPoolInterface*>(host)->Schedule([=] { task(context); });
+  executor.schedule = [](void* self, void* context, void (*task)(void*)) {
+    static_cast<ThreadPoolInterface*>(self)->Schedule([=] { task(context); });
   };
   return pthreadpool_create_v2(&executor, &host, threads_count);
 }

@@ -10,7 +10,8 @@
 namespace libpthreadpool {
 
 // Put one at the top of Compute: ONNX Runtime lends its threads only through that call's context.
-// Outside a scope, the pool's loops run on the caller alone.
+// Outside a scope, or in one of nullptr, the pool's loops run on the caller alone. ONNX Runtime's
+// loops do not nest, so a task of your own KernelContext_ParallelFor opens a scope of nullptr.
 class OnnxRuntimeScope {
  public:
   explicit OnnxRuntimeScope(const OrtKernelContext* context) : outer_(Current()) {
@@ -24,7 +25,6 @@ class OnnxRuntimeScope {
   static void Loop(void* api, size_t count, void (*task)(void*, size_t), void* context) {
     const OrtKernelContext* kernel = Current();
     if (kernel == nullptr) return;
-    // ONNX Runtime's loops do not nest.
     const OnnxRuntimeScope inside(nullptr);
     const OrtApi& ort = *static_cast<const OrtApi*>(api);
     const size_t no_batch_limit = 0;

@@ -2,8 +2,8 @@
 //
 // A libpthreadpool::ThreadPool* is a pthreadpool_t: one with own threads, one on a host, or NULL.
 // On each, a total below 1 means no call, and the first exception from any thread reaches the
-// caller, after the calls that have begun. Calls must not wait for each other, and the function
-// may be copied.
+// caller, after the calls that have begun. Calls must not wait for each other. Loops from several
+// threads take turns, small ones too.
 
 #ifndef PTHREADPOOL_PARALLEL_FOR_H_
 #define PTHREADPOOL_PARALLEL_FOR_H_
@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <exception>
 #include <type_traits>
+#include <utility>
 
 #include "../pthreadpool_ext.h"
 
@@ -20,6 +21,10 @@
 #define PTHREADPOOL_OUT_OF_LINE __declspec(noinline)
 #else
 #define PTHREADPOOL_OUT_OF_LINE __attribute__((noinline))
+// Kernels take their indices as int or size_t too, which a std::function converts silently.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
+#pragma GCC diagnostic ignored "-Wsign-conversion"
 #endif
 
 namespace libpthreadpool {
@@ -46,15 +51,20 @@ inline uint64_t Nanoseconds(std::ptrdiff_t total, const TensorOpCost& cost) {
 }
 
 // The context of a loop. It keeps exceptions out of the pool's threads and the host's.
-template <class Function>
+template <class Function, class... Index>
 class Body {
+  template <class Plain, class = decltype(std::declval<const Plain&>()(Index()...))>
+  static std::is_trivially_copy_constructible<Plain> CopiesAlike(int);
+  template <class Plain>
+  static std::false_type CopiesAlike(...);
+
  public:
   // A function whose address the pool has must fetch its captures again after each store that might
   // change them, even in the loop without a pool. So the pool gets a copy, and each call another.
   using Plain = typename std::decay<Function>::type;
-  using Stored = typename std::conditional<std::is_trivially_copy_constructible<Plain>::value &&
-                                               sizeof(Plain) <= 256,
-                                           Plain, Function&>::type;
+  using Stored =
+      typename std::conditional<decltype(CopiesAlike<Plain>(0))::value && sizeof(Plain) <= 256,
+                                Plain, Function&>::type;
 
   PTHREADPOOL_OUT_OF_LINE static void ShareRanges(pthreadpool_t pool, std::ptrdiff_t total,
                                                   uint64_t nanoseconds, Stored function) {
@@ -81,7 +91,6 @@ class Body {
  private:
   explicit Body(Stored& function) : function_(function) {}
 
-  template <class... Index>
   void Run(Index... index) {
     Stored function = function_;
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
@@ -132,7 +141,8 @@ struct pthreadpool {
     if (total < 1) return;
     if (pool == nullptr) return static_cast<void>(function(std::ptrdiff_t{0}, total));
     const uint64_t guess = libpthreadpool::detail::Nanoseconds(total, cost_per_unit);
-    libpthreadpool::detail::Body<Function>::ShareRanges(pool, total, guess, function);
+    libpthreadpool::detail::Body<Function, std::ptrdiff_t, std::ptrdiff_t>::ShareRanges(
+        pool, total, guess, function);
   }
 
   template <class Function>
@@ -148,7 +158,7 @@ struct pthreadpool {
       for (std::ptrdiff_t index = 0; index < total; index++) function(index);
       return;
     }
-    libpthreadpool::detail::Body<Function>::ShareIndices(pool, total, function);
+    libpthreadpool::detail::Body<Function, std::ptrdiff_t>::ShareIndices(pool, total, function);
   }
 
   // The same in at most `batches` ranges, each run in order on one thread. Below 1 means one for
@@ -174,5 +184,8 @@ struct pthreadpool {
 };
 
 #undef PTHREADPOOL_OUT_OF_LINE
+#if !defined(_MSC_VER)
+#pragma GCC diagnostic pop
+#endif
 
 #endif  // PTHREADPOOL_PARALLEL_FOR_H_

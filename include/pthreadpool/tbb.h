@@ -11,23 +11,28 @@
 namespace libpthreadpool {
 namespace detail {
 
+// To run an enqueued task, TBB starts a thread even beyond this limit, or an arena's one slot.
+inline size_t TbbLimit() {
+  return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+}
+
 // A NULL arena means that of the calling thread.
-inline pthreadpool_t CreateOnTbb(tbb::task_arena* arena) {
+inline int TbbSlots(void* arena) {
+  return arena ? static_cast<tbb::task_arena*>(arena)->max_concurrency()
+               : tbb::this_task_arena::max_concurrency();
+}
+
+inline pthreadpool_t CreateOnTbb(tbb::task_arena* host) {
   pthreadpool_executor executor;
-  executor.num_threads = [](void* host) {
-    const auto arena = static_cast<tbb::task_arena*>(host);
-    const int slots = arena ? arena->max_concurrency() : tbb::this_task_arena::max_concurrency();
-    return slots - 1;  // TBB counts the caller.
-  };
-  executor.schedule = [](void* host, void* context, void (*task)(void*)) {
-    const auto arena = static_cast<tbb::task_arena*>(host);
+  // TBB counts the caller.
+  executor.num_threads = [](void* arena) { return TbbSlots(arena) - 1; };
+  executor.schedule = [](void* arena, void* context, void (*task)(void*)) {
     const auto run = [=] { task(context); };
-    arena ? arena->enqueue(run) : tbb::this_task_arena::enqueue(run);
+    // Run here, the task only tells the pool that no thread comes.
+    if (TbbSlots(arena) < 2 || TbbLimit() < 2) return run();
+    arena ? static_cast<tbb::task_arena*>(arena)->enqueue(run) : tbb::this_task_arena::enqueue(run);
   };
-  // To run an enqueued task, TBB would start a thread even beyond this limit.
-  const size_t limit =
-      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-  return pthreadpool_create_v2(&executor, arena, limit);
+  return pthreadpool_create_v2(&executor, host, TbbLimit());
 }
 
 }  // namespace detail
@@ -38,7 +43,7 @@ inline pthreadpool_t pthreadpool_create_on_tbb(tbb::task_arena& arena) {
   return libpthreadpool::detail::CreateOnTbb(&arena);
 }
 
-// Each loop runs in the arena of the thread that calls it, as tbb::parallel_for would.
+// Borrows from the arena that the calling thread is in whenever a loop needs more threads.
 inline pthreadpool_t pthreadpool_create_on_tbb() {
   return libpthreadpool::detail::CreateOnTbb(nullptr);
 }

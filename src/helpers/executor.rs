@@ -5,6 +5,7 @@
 //! than it has seats. Any task takes any seat, under the ticket's lock, so that none misses one.
 
 use crate::schedule::{Frame, PoolId, Source, Team, Tenure, guarded, serve};
+use crate::sys::float::Added;
 use crate::sys::fork;
 use crate::sys::memory::{OutOfMemory, try_arc};
 use crate::sys::sync::{Arc, AtomicBool, AtomicUsize, Mutex, Relaxed};
@@ -93,6 +94,8 @@ pub struct Borrowed {
     executor: Executor,
     ticket: Arc<Ticket>,
     forsaken: Arc<AtomicBool>,
+    /// Of the call in progress.
+    flush: Added,
 }
 
 impl Borrowed {
@@ -104,7 +107,13 @@ impl Borrowed {
             generation: fork::generation(),
             bounced: AtomicUsize::new(0),
         };
-        Ok(Self { executor, ticket: try_arc(ticket)?, forsaken })
+        Ok(Self { executor, ticket: try_arc(ticket)?, forsaken, flush: Added::default() })
+    }
+
+    #[inline(always)]
+    pub fn for_call(&mut self, flush: Added) -> &Self {
+        self.flush = flush;
+        self
     }
 
     pub fn executor(&self) -> Executor {
@@ -121,7 +130,9 @@ impl Borrowed {
         let _entered = frame.enter();
         let ticket = Arc::into_raw(self.ticket.clone()).cast_mut().cast();
         // SAFETY: the executor is in use, since a call is in progress; `task` takes a ticket.
-        unsafe { (self.executor.schedule)(self.executor.context, ticket, Some(task)) };
+        self.flush.lifted(|| unsafe {
+            (self.executor.schedule)(self.executor.context, ticket, Some(task))
+        });
         true
     }
 }

@@ -69,9 +69,9 @@ impl Crew {
 
     #[inline(always)]
     pub fn run(&mut self, call: Call, threads: usize, lobby: &Lobby) {
-        let source: &dyn Source = match &self.helpers {
+        let source: &dyn Source = match &mut self.helpers {
             Helpers::Own(workers) => &**workers,
-            Helpers::Borrowed(borrowed) => borrowed,
+            Helpers::Borrowed(borrowed) => borrowed.for_call(call.flush),
             Helpers::Hosted(host) => {
                 return self.scheduler.run_on_host(call, threads, &**host, lobby);
             }

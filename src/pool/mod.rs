@@ -11,6 +11,7 @@ pub use run::{Flags, run};
 use crate::helpers::{Crew, Executor, Recipe, Supply};
 use crate::schedule::{Call, Frame, Lobby, PoolId, Work};
 use crate::sys::clock::{self, MILLISECOND};
+use crate::sys::float::Added;
 use crate::sys::fork;
 use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
@@ -58,6 +59,7 @@ impl From<OutOfMemory> for Error {
 struct Manner {
     dynamic: bool,
     rests: bool,
+    flush: Added,
     first_guess: u32,
 }
 
@@ -200,7 +202,7 @@ impl Core {
 
     #[inline(never)]
     fn call_in_turn(&self, work: &dyn Work, site: u64, manner: Manner) {
-        let Manner { dynamic, rests, first_guess } = manner;
+        let Manner { dynamic, rests, flush, first_guess } = manner;
         let bypass = move || self.lobby.admit(|| work.run_all(0));
         self.crew.with(bypass, |crew| {
             if crew.is_none() {
@@ -208,7 +210,11 @@ impl Core {
             }
             match (crew, self.threads()) {
                 (Some(crew), threads @ 2..) => {
-                    crew.run(Call { work, site, dynamic, first_guess }, threads, &self.lobby);
+                    crew.run(
+                        Call { work, site, dynamic, first_guess, flush },
+                        threads,
+                        &self.lobby,
+                    );
                     if rests {
                         crew.rest();
                     }

@@ -18,7 +18,7 @@ pub fn run<const N: usize, const TILED: usize, const DYNAMIC: bool>(
     pool: Option<&Core>, grid: Grid<N, TILED>, identity: Identity, flags: Flags,
     task: impl Fn(usize, Tile<N>) -> bool + Sync + Copy,
 ) {
-    let _flushed = Flushed::when(flags.flush_denormals);
+    let flushed = Flushed::when(flags.flush_denormals);
     let work = GridWork::<N, TILED, DYNAMIC, _> { grid, task };
     let Some(pool) = pool else {
         return if grid.has_one_item() { _ = task(0, grid.whole()) } else { work.run_all(0) };
@@ -39,7 +39,12 @@ pub fn run<const N: usize, const TILED: usize, const DYNAMIC: bool>(
     } else {
         let work = &GridWork::<N, TILED, DYNAMIC, _> { grid, task };
         let nested_as = entered.is_nested().then(|| entered.thread());
-        let (rests, first_guess) = (flags.stop_spinning, identity.first_guess());
-        pool.call(work, site, Manner { dynamic: DYNAMIC, rests, first_guess }, nested_as);
+        let manner = Manner {
+            dynamic: DYNAMIC,
+            rests: flags.stop_spinning,
+            flush: flushed.added(),
+            first_guess: identity.first_guess(),
+        };
+        pool.call(work, site, manner, nested_as);
     }
 }

@@ -10,6 +10,7 @@ use super::plan::Outcome;
 use super::team::{Seen, Team};
 use super::unwind::guarded;
 use crate::sys::clock::Nanos;
+use crate::sys::float::Added;
 use crate::sys::loan::Loan;
 use std::{process, ptr};
 
@@ -18,7 +19,8 @@ pub trait HostLoop: Send {
     /// Calls `task` for each index below `count`, on any threads, and then returns.
     fn run(&self, count: usize, task: &(dyn Fn(usize) + Sync));
 
-    /// Whether every non-dynamic call must get the host's threads, in case an item blocks.
+    /// Whether every non-dynamic call must get the host's threads, in case an item blocks. Such a
+    /// host runs nothing else on a thread that waits for its loop.
     fn promises_progress(&self) -> bool {
         false
     }
@@ -43,7 +45,9 @@ unsafe impl Sync for Hosted<'_> {}
 
 impl Job<'_> {
     /// Returns when every item has run.
-    pub fn lead_on_host(&self, team: &Team, host: &dyn HostLoop, lobby: &Lobby) -> Outcome {
+    pub fn lead_on_host(
+        &self, team: &Team, host: &dyn HostLoop, lobby: &Lobby, flush: Added,
+    ) -> Outcome {
         let _loan = Loan::begin(self);
         self.deal(team);
         for seat in &team.seats[..self.width] {
@@ -54,7 +58,13 @@ impl Job<'_> {
             || self.abandon_with(team, || _ = hosted.see_out()),
             || {
                 let task = |seat| hosted.attend(seat);
-                lobby.stay(team.pool, &hosted, || host.run(self.width, &task));
+                let run = || flush.lifted(|| host.run(self.width, &task));
+                // The lobby would run a rival's loop serially.
+                if host.promises_progress() {
+                    run()
+                } else {
+                    lobby.stay(team.pool, &hosted, run)
+                }
                 hosted.finish()
             },
         );

@@ -7,7 +7,7 @@
 
 use super::hosted::Hosted;
 use super::{Frame, PoolId, Work};
-use crate::sys::clock::{self, MILLISECOND, Nanos};
+use crate::sys::clock::{self, LONGEST_STEP, MILLISECOND, Nanos};
 use crate::sys::fork;
 use crate::sys::sync::Mutex;
 use std::ptr;
@@ -29,7 +29,9 @@ pub struct Lobby {
 struct Stay {
     /// A `Hosted`.
     job: *const (),
-    idle_since: Option<Nanos>,
+    /// When a rival last looked, and for how long rivals have found no task running.
+    last_look: Option<Nanos>,
+    idle: Nanos,
     is_stuck: bool,
 }
 
@@ -68,7 +70,7 @@ impl Lobby {
     /// For the caller, which holds the turn. `host_loop` is the host's loop for `job`.
     pub(super) fn stay(&self, pool: PoolId, job: &Hosted, host_loop: impl FnOnce()) {
         let job = ptr::from_ref(job).cast();
-        *self.stay.lock() = Some(Stay { job, idle_since: None, is_stuck: false });
+        *self.stay.lock() = Some(Stay { job, last_look: None, idle: 0, is_stuck: false });
         let _leaving = Leaving(self);
         marked(pool, IN_HOST, host_loop);
     }
@@ -106,9 +108,9 @@ impl Stay {
 
     fn seems_stuck(&mut self) -> bool {
         let now = clock::now();
-        self.idle_since = (!self.job().is_attended()).then(|| self.idle_since.unwrap_or(now));
-        // Wrapping: a clock that went back ends the wait.
-        self.is_stuck || self.idle_since.is_some_and(|since| now.wrapping_sub(since) >= STUCK_AFTER)
+        let step = self.last_look.replace(now).map_or(0, |last| now.wrapping_sub(last));
+        self.idle = if self.job().is_attended() { 0 } else { self.idle + step.min(LONGEST_STEP) };
+        self.is_stuck || self.idle >= STUCK_AFTER
     }
 
     fn end_job(&mut self) {

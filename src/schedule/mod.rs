@@ -28,7 +28,7 @@ pub use work::{GridWork, Work};
 
 use crate::sys::census::Census;
 use crate::sys::clock;
-use crate::sys::float::Mode;
+use crate::sys::float::{Added, Mode};
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
 use crate::sys::sync::Arc;
 use crate::sys::thread::{ThreadId, Usage};
@@ -59,6 +59,8 @@ pub struct Call<'a> {
     pub dynamic: bool,
     /// Nanoseconds on one thread, until the site has been timed. Zero for none.
     pub first_guess: u32,
+    /// What the call has added to the caller's floating-point mode.
+    pub flush: Added,
 }
 
 /// The caller's side of a pool.
@@ -106,7 +108,7 @@ impl Scheduler {
     /// either goes to the host at once or runs here to its end.
     #[inline(never)]
     pub fn run_on_host(&mut self, call: Call, threads: usize, host: &dyn HostLoop, lobby: &Lobby) {
-        let lead = |job: &Job, team: &Team| job.lead_on_host(team, host, lobby);
+        let lead = |job: &Job, team: &Team| job.lead_on_host(team, host, lobby, call.flush);
         // One item for each thread is how a client asks for the threads themselves.
         if !call.dynamic && (host.promises_progress() || call.work.items() == threads) {
             self.run_shared(call, threads, &Plan::for_all(threads), &Nobody, lead);
@@ -167,8 +169,8 @@ impl Scheduler {
     ) -> Outcome {
         let plan =
             self.planner.plan(call.site, call.first_guess.into(), threads, self.team.rivals());
-        if plan.wants_census {
-            self.planner.note_census(Census::take());
+        if plan.wants_census() {
+            self.planner.note_census(&plan, Census::take());
         }
         let usage = plan.probes_sleep.then(Usage::of_this_thread);
         let start = plan.is_timed().then(clock::now);

@@ -14,6 +14,10 @@ pub const SECOND: Nanos = 1_000_000_000;
 /// this keeps it off most hand-overs.
 pub const POLLS_PER_LOOK: u32 = 16;
 
+/// For a thread that looks at the clock every millisecond, a longer step than this is a jump of the
+/// clock, or a pause of the process.
+pub const LONGEST_STEP: Nanos = 2 * MILLISECOND;
+
 /// The monotonic clock.
 #[inline]
 pub fn now() -> Nanos {

@@ -9,17 +9,26 @@ use std::slice;
 pub struct Module(NonNull<c_void>);
 
 impl Module {
-    /// Every module, privately loaded ones too. The first is the program, which sees all that were
-    /// loaded globally.
-    pub fn all() -> impl Iterator<Item = Self> {
-        let mut name = [0; libc::PATH_MAX as usize];
-        let open = move |index| Some(Self::open(nth_name(index, &mut name)?, 0));
+    /// The program, which sees all that was loaded globally.
+    pub fn global() -> Option<Self> {
+        Self::open(c"", 0)
+    }
+
+    /// Those with a `wanted` file name, privately loaded ones too. Opening one whose constructors
+    /// have yet to run runs them now.
+    pub fn named(wanted: fn(&[u8]) -> bool) -> impl Iterator<Item = Self> {
+        let mut room = [0; libc::PATH_MAX as usize];
+        let open = move |index| {
+            let path = nth_name(index, &mut room)?;
+            let name = path.to_bytes().rsplit(|&byte| byte == b'/').next()?;
+            Some(wanted(name).then(|| Self::open(path, 0)).flatten())
+        };
         (0..).map_while(open).flatten()
     }
 
     fn open(name: &CStr, flags: c_int) -> Option<Self> {
         let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | flags;
-        // SAFETY: `RTLD_NOLOAD` runs no code.
+        // SAFETY: `RTLD_NOLOAD` brings in no new code.
         found(unsafe { libc::dlopen(name.as_ptr(), flags) }).map(Self)
     }
 

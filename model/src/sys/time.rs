@@ -11,6 +11,7 @@ pub mod clock {
     pub const MILLISECOND: Nanos = 1_000_000;
     pub const SECOND: Nanos = 1_000_000_000;
     pub const POLLS_PER_LOOK: u32 = 1;
+    pub const LONGEST_STEP: Nanos = SECOND;
 
     loom::thread_local!(static NOW: Cell<Nanos> = Cell::new(SECOND));
 

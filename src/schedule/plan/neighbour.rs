@@ -31,14 +31,32 @@ impl Neighbour {
         now >= self.next_census
     }
 
-    pub fn record(&mut self, census: Census, processors: usize, now: Nanos) {
+    /// Rivals have `taken` some of the processors.
+    pub fn record(&mut self, census: Census, processors: usize, taken: usize, now: Nanos) {
         self.next_census = now + INTERVAL;
         let Some(last) = self.last.replace(census) else { return };
-        let capacity = census.at.wrapping_sub(last.at).saturating_mul(processors as Nanos);
         let used = census.processor_time.saturating_sub(last.processor_time);
-        // Halfway between having them all, and sharing them with another process.
-        self.fills_processors = used >= capacity / 4 * 3;
+        // Halfway between those being this process's, and being another's.
+        let halves = (2 * processors - taken) as Nanos;
+        self.fills_processors = used >= census.at.wrapping_sub(last.at).saturating_mul(halves) / 2;
         self.other_caller =
             if census.follows_another { MEMORY } else { self.other_caller.saturating_sub(1) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_many_processors_one_of_another_process_is_no_host() {
+        for (used, taken, is_host) in [(7, 1, false), (8, 1, true), (4, 7, false), (6, 7, true)] {
+            let mut neighbour = Neighbour::default();
+            for at in [0, INTERVAL] {
+                let census = Census { at, processor_time: used * at, follows_another: false };
+                neighbour.record(census, 8, taken, at);
+            }
+            assert_eq!(neighbour.may_be_host(), is_host, "{used} used, {taken} taken");
+        }
     }
 }

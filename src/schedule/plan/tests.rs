@@ -54,14 +54,13 @@ impl Machine {
             return 1;
         }
         let plan = self.planner.plan(key, 0, THREADS, self.rivals);
-        if plan.wants_census {
+        if plan.wants_census() {
             let processors = if self.crowd == Some(Crowd::OtherProcess) { 1 } else { 2 };
             let follows_another = self.crowd == Some(Crowd::OtherCaller);
-            self.planner.note_census(Census {
-                at: start,
-                processor_time: processors * start,
-                follows_another,
-            });
+            self.planner.note_census(
+                &plan,
+                Census { at: start, processor_time: processors * start, follows_another },
+            );
         }
         let is_shared = plan.width > 1;
         self.rivals += u32::from(self.crowd.is_some() && is_shared && plan.room > 1);

@@ -22,6 +22,11 @@ impl Mode {
         self.0
     }
 
+    #[inline]
+    pub(super) fn without(self, added: u16) -> Self {
+        Self(self.0 & !(usize::from(added) << 16))
+    }
+
     /// Makes this the thread's mode in place of the current one.
     #[inline]
     pub(super) fn replace(self, _current: Self) {
@@ -43,6 +48,11 @@ impl Denormals {
             Mode(before.0 | FLUSH).replace(before);
             Self(before)
         })
+    }
+
+    #[inline]
+    pub(super) fn added(self) -> u16 {
+        ((FLUSH & !self.0.0) >> 16) as u16
     }
 
     #[inline]

@@ -39,6 +39,23 @@ impl Flushed {
     pub fn when(wanted: bool) -> Self {
         Self(if wanted { Denormals::flush() } else { None })
     }
+
+    #[inline(always)]
+    pub fn added(&self) -> Added {
+        Added(self.0.map_or(0, Denormals::added))
+    }
+}
+
+/// The bits that [`Flushed`] turned on, if any.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Added(u16);
+
+impl Added {
+    /// For calling a host, whose new threads would inherit flush-to-zero and keep it for good.
+    pub fn lifted<R>(self, action: impl FnOnce() -> R) -> R {
+        let _mode = (self.0 != 0).then(|| Adopted::new(Mode::current().without(self.0)));
+        action()
+    }
 }
 
 impl Drop for Flushed {

@@ -28,6 +28,11 @@ impl Mode {
         (self.mxcsr & !STATUS, self.x87)
     }
 
+    #[inline]
+    pub(super) fn without(self, added: u16) -> Self {
+        Self { mxcsr: self.mxcsr & !u32::from(added), ..self }
+    }
+
     /// Makes this the thread's mode in place of `current`.
     #[inline]
     pub(super) fn replace(self, current: Self) {
@@ -51,6 +56,11 @@ impl Denormals {
         let before = read_mxcsr();
         write_mxcsr(before | FLUSH);
         Some(Self(before))
+    }
+
+    #[inline]
+    pub(super) fn added(self) -> u16 {
+        (FLUSH & !self.0) as u16
     }
 
     #[inline]
