@@ -25,6 +25,8 @@ const IDLE_YIELDS: Nanos = 5 * MICROSECOND;
 pub const LINGER: Nanos = 16 * MICROSECOND;
 /// The same where waiting has not paid. It covers the step from one operator to the next.
 const GLANCE: Nanos = 2 * MICROSECOND;
+/// A stay of this many calls has paid for one wait in vain.
+const LONG_STAY: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tenure {
@@ -72,9 +74,10 @@ struct Helper<'a> {
     limit: IdleLimit,
     idle_since: Option<Nanos>,
     courtesy: Courtesy,
-    /// For a borrowed thread: whether it may wait for a call, and whether one came while it did.
+    /// For a borrowed thread: whether it may wait for a call, and how many came while it did. One
+    /// that a glance would have missed counts as a long stay.
     may_linger: bool,
-    has_lingered_well: bool,
+    calls_met: u64,
 }
 
 impl<'a> Helper<'a> {
@@ -89,7 +92,7 @@ impl<'a> Helper<'a> {
             tenure,
             seen,
             may_linger,
-            has_lingered_well: false,
+            calls_met: 0,
             limit: IdleLimit::new(),
             idle_since: None,
             courtesy: Courtesy::new(tenure),
@@ -97,7 +100,7 @@ impl<'a> Helper<'a> {
     }
 
     fn depart(&mut self, has_watched_well: bool) {
-        let has_paid = self.has_lingered_well || has_watched_well;
+        let has_paid = self.calls_met >= LONG_STAY || has_watched_well;
         let verdict = mem::take(&mut self.may_linger).then_some(has_paid);
         self.team.seats[self.seat].desk.linger.depart(self.seen, verdict);
     }
@@ -134,10 +137,10 @@ impl<'a> Helper<'a> {
     #[inline]
     fn linger(&mut self) -> bool {
         let wait = |limit| spin::until(limit, || self.has_news() || self.team.is_resting());
-        if !wait(GLANCE) && self.may_linger && wait(LINGER) {
-            self.has_lingered_well |= self.has_news();
-        }
-        self.has_news()
+        let is_late = !wait(GLANCE) && self.may_linger && wait(LINGER);
+        let has_news = self.has_news();
+        self.calls_met += u64::from(has_news) * if is_late { LONG_STAY } else { 1 };
+        has_news
     }
 
     /// Spins. False if no offer came in time, or this thread should stop for another reason.

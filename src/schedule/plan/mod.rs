@@ -168,7 +168,7 @@ impl Planner {
     }
 
     /// A `first_guess` other than zero stands for the cost of a site that has not been timed.
-    #[inline]
+    #[inline(always)]
     pub fn plan(&mut self, key: u64, first_guess: Nanos, threads: usize, rivals: u32) -> Plan {
         let site = self.sites.get_or_insert(key);
         self.work += if site.cost() == 0 { UNKNOWN_COST } else { site.cost() };
