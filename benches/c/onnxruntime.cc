@@ -1,6 +1,7 @@
 // Times one inference of $MODEL on ONNX Runtime, with whichever pool is preloaded.
 //
 //   provider        The XNNPACK provider on a pool, and ONNX Runtime's other operators on its own.
+//   provider_quiet  The same with ONNX Runtime's spinning off, as it advises.
 //   provider_alone  The same with ONNX Runtime's pool off.
 //   custom          The custom operator on a pool of own threads.
 //   custom_hosted   The custom operator on ONNX Runtime's pool.
@@ -21,7 +22,8 @@ int main(int argc, char** argv) {
   Ort::SessionOptions options;
   const Ort::Env environment(ORT_LOGGING_LEVEL_ERROR);
   options.SetIntraOpNumThreads(workload == "provider_alone" ? 1 : int(threads));
-  if (workload == "provider" || workload == "provider_alone") {
+  if (workload == "provider_quiet") options.AddConfigEntry("session.intra_op.allow_spinning", "0");
+  if (workload == "provider" || workload == "provider_quiet" || workload == "provider_alone") {
     replace_pool(&setting, nullptr);
     options.AppendExecutionProvider("XNNPACK", {{"intra_op_num_threads", std::to_string(threads)}});
   } else if (workload == "custom_hosted") {

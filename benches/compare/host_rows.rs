@@ -12,6 +12,12 @@ fn engines(threads: usize, image: &str, label: &str) -> Vec<Row> {
     let other = |workload: &str| Some(format!("{workload} {image}"));
     vec![
         row("ONNX Runtime, preloaded", "onnxruntime", "provider", Upstream(0.9)),
+        row(
+            "ONNX Runtime with its spinning off, preloaded",
+            "onnxruntime",
+            "provider_quiet",
+            Upstream(1.0),
+        ),
         Row {
             serial_workload: other("custom"),
             upstream_workload: other("custom"),

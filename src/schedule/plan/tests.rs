@@ -145,6 +145,18 @@ fn the_grain_follows_the_cost_of_sharing_as_it_drifts() {
     }
 }
 
+/// A host's threads wake sooner after a shared call, as a helper has kept their processor awake.
+#[test]
+fn a_gap_that_sharing_shortens_does_not_count_against_it() {
+    let mut machine = Machine::new(2, 200, 0);
+    let is_shared = |_: &_| {
+        let is_shared = machine.call(1, 40 * MICROSECOND) > 1;
+        machine.now += if is_shared { 45 } else { 90 } * MICROSECOND;
+        is_shared
+    };
+    assert!((0..5000).filter(is_shared).count() > 4900);
+}
+
 #[test]
 fn items_that_sleep_get_every_thread_until_they_stop() {
     let mut machine = Machine::new(2, 200, 0);

@@ -14,8 +14,8 @@ const LAPS: usize = 4;
 const SHORTEST_LAP: Nanos = 100 * MICROSECOND;
 /// Ends a lap whose first site does not come round again.
 const MOST_LAP_CALLS: u64 = 2048;
-/// A gap up to this long counts towards the lap: it holds calls too small to time, which pay for
-/// the data that the shared ones moved. A longer one is the program's own affair.
+/// This much of a gap counts towards the lap: it holds calls too small to time, which pay for the
+/// data that the shared ones moved. The rest is the program's own affair.
 const LONGEST_GAP: Nanos = 50 * MICROSECOND;
 /// Scores are times for this much work.
 const UNIT: Nanos = 1 << 12;
@@ -123,7 +123,7 @@ impl Trial {
     /// The times of the call last admitted.
     pub fn record(&mut self, start: Nanos, end: Nanos) {
         let gap = start.wrapping_sub(self.last_end);
-        self.lap.time += end - start + if gap <= LONGEST_GAP { gap } else { 0 };
+        self.lap.time += end - start + gap.min(LONGEST_GAP);
         self.last_end = end;
     }
 
