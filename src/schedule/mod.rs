@@ -169,7 +169,7 @@ impl Scheduler {
     ) -> Outcome {
         let plan =
             self.planner.plan(call.site, call.first_guess.into(), threads, self.team.rivals());
-        if plan.wants_census() {
+        if plan.wants_census {
             self.planner.note_census(&plan, Census::take());
         }
         let usage = plan.probes_sleep.then(Usage::of_this_thread);

@@ -18,17 +18,19 @@ pub use time::{clock, futex};
 
 pub mod census {
     use super::clock::Nanos;
+    use super::thread::Usage;
 
-    #[derive(Clone, Copy, Default)]
+    #[derive(Clone, Copy)]
     pub struct Census {
         pub at: Nanos,
-        pub processor_time: Nanos,
+        pub own: Usage,
+        pub process_time: Nanos,
         pub follows_another: bool,
     }
 
     impl Census {
         pub fn take() -> Self {
-            Self::default()
+            Self { at: 0, own: Usage::of_this_thread(), process_time: 0, follows_another: false }
         }
     }
 }

@@ -61,8 +61,8 @@ pub struct Plan {
     pub room: usize,
     /// Whether to find out if the items sleep, in which case more threads than processors pay.
     pub probes_sleep: bool,
-    /// If the planner wants a census: how many processors rivals have taken. Otherwise zero.
-    census_of: usize,
+    /// Whether to give the planner a census.
+    pub wants_census: bool,
     /// The call's cost on one thread, if known.
     cost: Option<Nanos>,
     blocks: bool,
@@ -95,7 +95,7 @@ impl Plan {
             width: threads,
             room: threads,
             probes_sleep: false,
-            census_of: 0,
+            wants_census: false,
             cost: None,
             blocks: false,
             site: 0,
@@ -107,10 +107,6 @@ impl Plan {
     /// Whether the site is new to the pool.
     pub fn is_first(&self) -> bool {
         self.cost.is_none()
-    }
-
-    pub fn wants_census(&self) -> bool {
-        self.census_of != 0
     }
 
     pub fn is_timed(&self) -> bool {
@@ -174,14 +170,14 @@ impl Planner {
         self.work += if site.cost() == 0 { UNKNOWN_COST } else { site.cost() };
         let (most, is_barred) = (threads.min(self.processors), self.ledger.bars(self.work));
         let limit = self.crowding.limit(most, rivals, self.work);
-        let taken = most - limit;
-        let room = if taken != 0 { limit } else { self.processors };
+        let is_crowded = limit < most;
+        let room = if is_crowded { limit } else { self.processors };
         let limit = if self.is_hosted && is_barred { 1 } else { limit };
         let cost = [site.cost(), first_guess].into_iter().find(|&cost| cost != 0);
         let blocks = site.take_blocking_call();
         let with_visitors = (site.cost() / WORTH_VISITING).min(most as Nanos) as usize;
-        let has_visitors = taken != 0
-            && self.neighbour.may_be_host()
+        let has_visitors = is_crowded
+            && self.neighbour.may_be_host(self.work)
             && with_visitors > limit
             && !is_barred
             && !blocks;
@@ -209,13 +205,13 @@ impl Planner {
         } else {
             has_visitors.then(|| site.cost() / limit as Nanos)
         };
-        let census_of = if self.neighbour.wants_census(self.work) { taken } else { 0 };
-        Plan { width, room, probes_sleep, census_of, cost, blocks, site: key, timing, to_beat }
+        let wants_census = self.neighbour.wants_census(is_crowded, self.work);
+        Plan { width, room, probes_sleep, wants_census, cost, blocks, site: key, timing, to_beat }
     }
 
     #[cold]
     pub fn note_census(&mut self, plan: &Plan, census: Census) {
-        self.neighbour.record(census, self.processors, plan.census_of, self.work);
+        self.neighbour.record(census, plan.room, self.work);
     }
 
     /// Learns from a timed call, given the clock and, if probed, the thread's usage at its start.

@@ -3,6 +3,7 @@
 use super::{Outcome, Planner};
 use crate::sys::census::Census;
 use crate::sys::clock::{MICROSECOND, MILLISECOND, Nanos};
+use crate::sys::thread::Usage;
 
 const THREADS: usize = 8;
 
@@ -54,12 +55,17 @@ impl Machine {
             return 1;
         }
         let plan = self.planner.plan(key, 0, THREADS, self.rivals);
-        if plan.wants_census() {
+        if plan.wants_census {
             let processors = if self.crowd == Some(Crowd::OtherProcess) { 1 } else { 2 };
             let follows_another = self.crowd == Some(Crowd::OtherCaller);
             self.planner.note_census(
                 &plan,
-                Census { at: start, processor_time: processors * start, follows_another },
+                Census {
+                    at: start,
+                    own: Usage { time: start, sleeps: 0 },
+                    process_time: processors * start,
+                    follows_another,
+                },
             );
         }
         let is_shared = plan.width > 1;
