@@ -190,6 +190,21 @@ static void use_pool(void* pool) {
   increment(&finished);
 }
 
+static void note_run(void* runs) { increment(runs); }
+
+OWN_CASE(a_stream_of_small_calls_does_not_starve_a_hosts_own_task) {
+  struct host* host = host_create(1, HOST_THREADS);
+  const pthreadpool_t pool = host_pool(host, 2);
+  for (size_t runs = 0, round = 0; round < 50; round++) {
+    for (size_t call = 0; call <= 10000 || read_count(&runs) == round; call++) {
+      if (call == 10000) host_schedule(host, &runs, note_run);
+      pthreadpool_parallelize_1d(pool, do_nothing, NULL, 32, 0);
+    }
+  }
+  pthreadpool_destroy(pool);
+  host_destroy(host);
+}
+
 OWN_CASE(all_of_a_hosts_threads_may_call_one_pool) {
   struct host* host = host_create(3, HOST_THREADS);
   const pthreadpool_t pool = host_pool(host, 4);

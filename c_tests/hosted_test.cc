@@ -237,8 +237,10 @@ OWN_CASE(an_items_exception_never_reaches_a_stranger) {
       }
     });
     pool = hosted.pool;
-    pthreadpool_parallelize_1d(
-        pool, [](size_t) { throw std::runtime_error("from an item"); }, 9);
+    const auto item = [](size_t index) {
+      if (index == 0) throw std::runtime_error("from an item");
+    };
+    pthreadpool_parallelize_1d(pool, item, 9);
   };
   char errors[4096];
   const int status = in_child(throw_under_stranger, nullptr, errors, sizeof errors);

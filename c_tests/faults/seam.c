@@ -154,7 +154,7 @@ void jump_clock(int64_t nanoseconds) { ADD(clock_error, nanoseconds); }
 int seam_clock_gettime(clockid_t clock, struct timespec* time) {
   int64_t nanos;
   if (simulated_time() != 0) {
-    nanos = ADD(simulated_now, simulated_step);
+    nanos = ADD(simulated_now, simulated_step) + LOAD(clock_error);
   } else {
     risk_preemption();
     if (strikes(CLOCK_JUMP)) STORE(clock_error, (int64_t)draw() >> (14 + draw() % 40));

@@ -50,6 +50,23 @@ OWN_CASE(a_released_thread_goes_back_with_no_time_passing) {
   host_destroy(host);
 }
 
+static void take_long(void* unused, size_t thread) {
+  (void)unused;
+  if (thread != 0) jump_clock(10 * MILLISECOND);
+}
+
+/* Or a stream of calls would starve the host's own tasks. With the clock still, a wait never ends.
+ */
+OWN_CASE(a_borrowed_thread_that_has_stayed_long_waits_for_no_further_call) {
+  simulate_clock(0);
+  struct host* host = host_create(1, HOST_THREADS);
+  const pthreadpool_t pool = host_pool(host, 2);
+  meet(pool, 0, take_long, NULL);
+  host_await_idle(host);
+  pthreadpool_destroy(pool);
+  host_destroy(host);
+}
+
 struct blockade {
   double delay;
   size_t others_started;

@@ -4,6 +4,7 @@
 
 mod board;
 mod courtesy;
+mod errand;
 mod frame;
 mod hosted;
 mod job;

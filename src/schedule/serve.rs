@@ -6,27 +6,19 @@
 
 use super::board::Board;
 use super::courtesy::Courtesy;
+use super::errand::{Errand, GLANCE};
 use super::job::Job;
 use super::spin::{self, IdleLimit};
 use super::team::{Rest, Seen, Team};
 use super::watch::Watch;
 use crate::sys::clock::{self, MICROSECOND, Nanos};
 use crate::sys::loan::Loan;
-use std::mem;
 
 /// How often a busy helper yields: well inside a time slice, so that a helper seldom loses its
 /// processor in the middle of an item. Yielding to nobody takes about a thousandth of this.
 const WORKING_YIELDS: Nanos = 500 * MICROSECOND;
 /// How long a spinning helper can hold up a thread that has work, such as another pool's.
 const IDLE_YIELDS: Nanos = 5 * MICROSECOND;
-
-/// How long a borrowed thread waits for the next call. A host's own loop that is much longer would
-/// miss it.
-pub const LINGER: Nanos = 16 * MICROSECOND;
-/// The same where waiting has not paid. It covers the step from one operator to the next.
-const GLANCE: Nanos = 2 * MICROSECOND;
-/// A stay of this many calls has paid for one wait in vain.
-const LONG_STAY: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tenure {
@@ -48,61 +40,68 @@ pub fn serve(team: &Team, seat: usize, tenure: Tenure) {
         } else if roused {
             watch.begin();
         }
-        // A borrowed thread waits once: by spinning after work, or else by keeping watch.
-        let keeps_vigil = tenure == Tenure::Owned || helper.may_linger && !has_worked;
-        let rest = match (watch.look(keeps_vigil), tenure) {
-            (Some(length), _) => Rest::Doze(length),
-            (None, Tenure::Owned) => Rest::Sleep,
-            (None, Tenure::Borrowed) => {
-                helper.depart(watch.has_met_jobs());
-                Rest::Leave
-            }
-        };
-        let has_work = || helper.has_news() || team.is_disbanded() || watch.is_overdue(rest);
-        roused = team.seats[seat].presence.rest(rest, has_work);
-        if roused && matches!(rest, Rest::Leave) {
+        let is_recalled = helper.errand.as_ref().is_some_and(|errand| errand.is_over(clock::now()));
+        if is_recalled && helper.leave(&watch) {
             return;
         }
+        // A borrowed thread waits once: by spinning after work, or else by keeping watch.
+        let keeps_vigil =
+            helper.errand.as_ref().is_none_or(|errand| errand.may_linger() && !has_worked);
+        roused = match (watch.look(keeps_vigil), tenure) {
+            (Some(length), _) => helper.rest(&watch, Rest::Doze(length)),
+            (None, Tenure::Owned) => helper.rest(&watch, Rest::Sleep),
+            (None, Tenure::Borrowed) if helper.leave(&watch) => return,
+            (None, Tenure::Borrowed) => false,
+        };
     }
 }
 
 struct Helper<'a> {
     team: &'a Team,
     seat: usize,
-    tenure: Tenure,
     seen: Seen,
     limit: IdleLimit,
     idle_since: Option<Nanos>,
     courtesy: Courtesy,
-    /// For a borrowed thread: whether it may wait for a call, and how many came while it did. One
-    /// that a glance would have missed counts as a long stay.
-    may_linger: bool,
-    calls_met: u64,
+    /// If the thread is borrowed.
+    errand: Option<Errand<'a>>,
 }
 
 impl<'a> Helper<'a> {
     fn new(team: &'a Team, seat: usize, tenure: Tenure) -> Self {
-        let (seen, may_linger) = match tenure {
-            Tenure::Owned => (Seen::default(), false),
-            Tenure::Borrowed => team.seats[seat].desk.linger.arrive(),
-        };
+        let is_borrowed = tenure == Tenure::Borrowed;
+        let (errand, seen) =
+            is_borrowed.then(|| Errand::begin(&team.seats[seat].desk.linger)).unzip();
         Self {
             team,
             seat,
-            tenure,
-            seen,
-            may_linger,
-            calls_met: 0,
+            seen: seen.unwrap_or_default(),
             limit: IdleLimit::new(),
             idle_since: None,
+            // After the errand, whose start its last yield must not precede.
             courtesy: Courtesy::new(tenure),
+            errand,
         }
     }
 
-    fn depart(&mut self, has_watched_well: bool) {
-        let has_paid = self.calls_met >= LONG_STAY || has_watched_well;
-        let verdict = mem::take(&mut self.may_linger).then_some(has_paid);
-        self.team.seats[self.seat].desk.linger.depart(self.seen, verdict);
+    fn has_work(&self, watch: &Watch, rest: Rest) -> bool {
+        self.has_news() || self.team.is_disbanded() || watch.is_overdue(rest)
+    }
+
+    /// Returns whether another thread woke it.
+    fn rest(&self, watch: &Watch, rest: Rest) -> bool {
+        self.team.seats[self.seat].presence.rest(rest, || self.has_work(watch, rest))
+    }
+
+    /// For a borrowed thread. False if it has to stay.
+    fn leave(&mut self, watch: &Watch) -> bool {
+        let Some(errand) = &mut self.errand else { return false };
+        errand.end(self.seen, watch.has_met_jobs());
+        let is_over = errand.is_over(clock::now());
+        let is_free = || !self.has_work(watch, Rest::Leave);
+        // A stream of short calls always has work, so it pauses: the next call summons a successor.
+        let must_stay = || if is_over { !spin::until(GLANCE, is_free) } else { !is_free() };
+        self.team.seats[self.seat].presence.rest(Rest::Leave, must_stay)
     }
 
     #[inline(always)]
@@ -127,25 +126,20 @@ impl<'a> Helper<'a> {
         self.take_offer();
         while self.team.has_room_for(self.seat)
             && !self.give_way(WORKING_YIELDS)
-            && if self.tenure == Tenure::Owned { self.await_offer() } else { self.linger() }
+            && self.await_offer()
         {
             self.take_offer();
         }
     }
 
-    /// Like `await_offer`, for a borrowed thread.
-    #[inline]
-    fn linger(&mut self) -> bool {
-        let wait = |limit| spin::until(limit, || self.has_news() || self.team.is_resting());
-        let is_late = !wait(GLANCE) && self.may_linger && wait(LINGER);
-        let has_news = self.has_news();
-        self.calls_met += u64::from(has_news) * if is_late { LONG_STAY } else { 1 };
-        has_news
-    }
-
     /// Spins. False if no offer came in time, or this thread should stop for another reason.
     #[inline]
     fn await_offer(&mut self) -> bool {
+        if let Some(errand) = &mut self.errand {
+            let (team, offer) = (self.team, &self.team.seats[self.seat].desk.offer);
+            return !errand.is_over(self.courtesy.last_yield())
+                && errand.await_call(|| offer.is_news(self.seen), || team.is_resting());
+        }
         let mut idle_since = None;
         while !spin::until(IDLE_YIELDS, || self.has_news() || self.team.is_resting()) {
             let start = *idle_since.get_or_insert_with(|| clock::now().saturating_sub(IDLE_YIELDS));

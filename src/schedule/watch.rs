@@ -5,8 +5,8 @@
 //! watch on to a later seat, and joins the job.
 
 use super::Tenure;
+use super::errand::LINGER;
 use super::job::Job;
-use super::serve::LINGER;
 use super::team::{Need, Rest, Sight, Team};
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::loan::Loan;

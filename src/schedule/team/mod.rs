@@ -8,6 +8,7 @@ mod share;
 mod transit;
 
 pub use door::Sight;
+pub use linger::Linger;
 pub use offer::Seen;
 pub use presence::{Need, Rest};
 pub use share::{MAX_ITEMS, Share};
@@ -17,7 +18,6 @@ use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::processors;
 use crate::sys::sync::{AtomicBool, AtomicU32, AtomicUsize, CachePadded, Relaxed, SeqCst, fence};
 use door::Door;
-use linger::Linger;
 use offer::Offer;
 use presence::{Presence, Roused};
 use std::hint::cold_path;
