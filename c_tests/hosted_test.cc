@@ -167,7 +167,7 @@ OWN_CASE(small_calls_skip_the_host_but_never_one_item_for_each_thread) {
 }
 
 // As TBB and Rayon do, the host runs other work on the caller's thread while it waits.
-OWN_CASE(a_stranger_that_a_waiting_host_runs_gets_an_id_of_its_own) {
+static void CheckStranger(bool shrinks) {
   size_t entered = 0, left = 0, strangers = 0;
   pthreadpool_t pool;
   const auto stranger = [&](size_t) {
@@ -177,6 +177,7 @@ OWN_CASE(a_stranger_that_a_waiting_host_runs_gets_an_id_of_its_own) {
   Hosted hosted(3, [&](size_t count, const Task& task) {
     std::thread holder_of_id_0(task, 0);
     await_count(&entered, 1);
+    if (shrinks) CHECK(pthreadpool_set_threads_count(pool, 2) == 2 && read_count(&left) == 3);
     pthreadpool_parallelize_1d(pool, stranger, 10);
     InOrder(count, task);
     holder_of_id_0.join();
@@ -189,6 +190,10 @@ OWN_CASE(a_stranger_that_a_waiting_host_runs_gets_an_id_of_its_own) {
   pthreadpool_parallelize_1d(pool, item, 3);
   CHECK(strangers == 10 && left == 3);
 }
+
+OWN_CASE(a_stranger_that_a_waiting_host_runs_gets_an_id_of_its_own) { CheckStranger(false); }
+
+OWN_CASE(a_stranger_changes_the_count_only_between_calls) { CheckStranger(true); }
 
 // The stranger waits for another thread, which calls the pool that the stranger's thread holds.
 OWN_CASE(a_stranger_may_wait_for_a_rival_caller) {

@@ -145,8 +145,11 @@ impl Core {
         let seats = self.recipe.seats;
         let threads = if requested == 0 { seats } else { requested.min(seats) };
         // Between calls, so that no running task holds an id beyond the count.
-        if self.between_calls(|_| self.threads.store(threads, Relaxed)).is_none() {
-            self.threads.store(threads, Relaxed);
+        let store = || self.threads.store(threads, Relaxed);
+        if Frame::held(self.id()).is_some() {
+            self.lobby.run_nested(self.id(), store);
+        } else {
+            self.crew.with(|| self.lobby.admit(store), |_| store());
         }
         threads
     }
@@ -197,7 +200,7 @@ impl Core {
     #[inline(never)]
     fn call_nested(&self, work: &dyn Work, thread: usize, rests: bool) {
         self.rest_if(rests);
-        self.lobby.run_nested(self.id(), work, thread);
+        self.lobby.run_nested(self.id(), || work.run_all(thread));
     }
 
     #[inline(never)]

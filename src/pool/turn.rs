@@ -35,8 +35,7 @@ impl Turn {
         if self.has_queue() { None } else { self.seize() }
     }
 
-    /// While it waits it tries `bypass`, whenever it could have had the turn. `None` if that
-    /// succeeded.
+    /// At the head of the queue it also tries `bypass`. `None` if that succeeded.
     #[inline(always)]
     pub fn take(&self, bypass: impl Fn() -> bool) -> Option<Held<'_>> {
         self.try_take().or_else(move || self.wait(&{ bypass }))
@@ -63,9 +62,6 @@ impl Turn {
             spin::until(SPIN, || self.taken.load(Relaxed) == 0);
             if let Some(held) = self.try_take() {
                 return Some(held);
-            }
-            if !self.has_queue() && bypass() {
-                return None;
             }
             clock::sleep(nap);
             nap *= 2;

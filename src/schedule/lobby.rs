@@ -6,7 +6,7 @@
 //! itself, under id 0 and this lock.
 
 use super::hosted::Hosted;
-use super::{Frame, PoolId, Work};
+use super::{Frame, PoolId};
 use crate::sys::clock::{self, LONGEST_STEP, MILLISECOND, Nanos};
 use crate::sys::fork;
 use crate::sys::sync::Mutex;
@@ -75,14 +75,15 @@ impl Lobby {
         marked(pool, IN_HOST, host_loop);
     }
 
-    /// Runs a call of a thread that is in a call on `pool` already, under id `thread`.
-    pub fn run_nested(&self, pool: PoolId, work: &dyn Work, thread: usize) {
+    /// For a thread that is in a call on `pool` already: runs `action` at once in one of its tasks,
+    /// and between calls for a stranger, whose frame has id 0.
+    pub fn run_nested(&self, pool: PoolId, action: impl FnOnce()) {
         if Frame::held(frame_id(pool)) != Some(IN_HOST) {
-            return work.run_all(thread);
+            return action();
         }
         let mut lock = self.stay.lock();
         lock.iter_mut().for_each(Stay::end_job);
-        in_task(pool, || work.run_all(0));
+        in_task(pool, action);
     }
 
     /// For a rival that waits for the turn: runs `action` between calls if the holder is stuck.
