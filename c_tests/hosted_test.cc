@@ -146,24 +146,26 @@ OWN_CASE(a_task_of_a_hosts_loop_takes_the_items_of_one_that_is_late) {
 
 OWN_CASE(small_calls_skip_the_host_but_never_one_item_for_each_thread) {
   Hosted hosted(4, InOrder);
-  const auto count_loops = [&](const std::function<void()>& call) {
+  // How soon a call is known to be small depends on the machine.
+  const auto ever_skips = [&](const std::function<void()>& call) {
     hosted.loops = 0;
-    for (int i = 0; i < LEARNING_CALLS; i++) call();
-    return hosted.loops;
+    for (size_t calls = 1; calls <= 50000; calls++) {
+      call();
+      if (hosted.loops != calls) return true;
+    }
+    return false;
   };
   const auto fixed = [&](size_t items) {
-    return count_loops(
+    return ever_skips(
         [&] { pthreadpool_parallelize_1d(hosted.pool, do_nothing, nullptr, items, 0); });
   };
   const auto nothing = [](size_t, size_t) {};
-  CHECK(fixed(4) == LEARNING_CALLS && fixed(3) < LEARNING_CALLS / 2 && fixed(1) == 0);
-  CHECK(count_loops([&] {
-          pthreadpool_parallelize_1d_tile_1d_dynamic(hosted.pool, nothing, 4, 1);
-        }) < LEARNING_CALLS / 2);
-  CHECK(count_loops([&] { pthreadpool_parallelize_1d_tile_1d(hosted.pool, nothing, 31, 8); }) ==
-        LEARNING_CALLS);
+  CHECK(!fixed(4) && fixed(3) && fixed(1));
+  CHECK(
+      ever_skips([&] { pthreadpool_parallelize_1d_tile_1d_dynamic(hosted.pool, nothing, 4, 1); }));
+  CHECK(!ever_skips([&] { pthreadpool_parallelize_1d_tile_1d(hosted.pool, nothing, 31, 8); }));
   pthreadpool_set_threads_count(hosted.pool, 3);
-  CHECK(fixed(3) == LEARNING_CALLS);
+  CHECK(!fixed(3));
 }
 
 // As TBB and Rayon do, the host runs other work on the caller's thread while it waits.

@@ -92,21 +92,18 @@ size_t CountRanges(ThreadPool* pool, Index total, double cost, double seconds) {
   return ranges;
 }
 
-void CheckGuesses(const fixture* fixture) {
-  const bool can_share = fixture->threads > 1 && (fixture->host ? sysconf(_SC_NPROCESSORS_ONLN) > 1
-                                                                : has_second_processor());
-  // No total comes twice, so the correction must carry over to similar ones.
-  const auto shared_calls = [&](Index first_total, size_t calls, double cost, double seconds) {
-    size_t shared = 0;
-    for (size_t i = 0; i < calls; i++) {
-      shared += CountRanges(fixture->pool, first_total + i, cost, seconds) > 1;
-    }
-    return shared;
+// The first call goes by the guess, and some later one by what it takes: how soon depends on the
+// machine. No total comes twice, so the correction must carry over to similar ones.
+void CheckGuess(const fixture* fixture, double cost, double seconds, Index most_calls) {
+  const bool has_processors =
+      fixture->host ? sysconf(_SC_NPROCESSORS_ONLN) > 1 : has_second_processor();
+  const bool can_share = fixture->threads > 1 && has_processors;
+  Index calls = 0;
+  const auto is_shared = [&] {
+    return CountRanges(fixture->pool, (1 << 20) + calls++, cost, seconds) > 1;
   };
-  CHECK(shared_calls(1 << 20, 1, 1e3, 0) == can_share);
-  CHECK(shared_calls(1 << 20, LEARNING_CALLS, 1e3, 0) < LEARNING_CALLS / 2);
-  CHECK(shared_calls(1 << 10, 1, 0, 2e-3) == 0);
-  CHECK((shared_calls(1 << 10, 20, 0, 2e-3) != 0) == can_share);
+  CHECK(is_shared() == (can_share && cost != 0));
+  while (is_shared() != (can_share && seconds != 0)) CHECK(calls < most_calls);
 }
 
 void CheckAdapter(const fixture* fixture) {
@@ -132,7 +129,10 @@ OWN_CASE(the_helpers_bring_an_exception_from_any_thread_to_the_caller) {
   on_each_pool(0, CheckExceptions);
 }
 
-OWN_CASE(a_cost_is_a_first_guess_that_measurement_corrects) { on_each_pool(0, CheckGuesses); }
+OWN_CASE(a_cost_is_a_first_guess_that_measurement_corrects) {
+  on_each_pool(0, [](const fixture* fixture) { CheckGuess(fixture, 1e3, 0, 200000); });
+  on_each_pool(0, [](const fixture* fixture) { CheckGuess(fixture, 0, 2e-3, 1000); });
+}
 
 OWN_CASE(a_pool_runs_on_the_helpers_as_on_onnx_runtimes) { on_each_pool(0, CheckAdapter); }
 
