@@ -48,7 +48,7 @@ pthreadpool_t pthreadpool_create_hosted(pthreadpool_host_loop_t loop,
  * range takes on one thread.
  *
  * The guess decides how many threads the first call gets. What the pool then measures takes its
- * place, for all calls with this function and context, and about this range and guess.
+ * place, for all calls with this function and about this range and guess.
  */
 void pthreadpool_parallelize_1d_tile_1d_dynamic_with_cost(pthreadpool_t threadpool,
                                                           pthreadpool_task_1d_tile_1d_dynamic_t function,

@@ -51,7 +51,7 @@ pub unsafe extern "C" fn pthreadpool_create_hosted(
 /// range takes on one thread.
 ///
 /// The guess decides how many threads the first call gets. What the pool then measures takes its
-/// place, for all calls with this function and context, and about this range and guess.
+/// place, for all calls with this function and about this range and guess.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn pthreadpool_parallelize_1d_tile_1d_dynamic_with_cost(
     threadpool: pthreadpool_t, function: pthreadpool_task_1d_tile_1d_dynamic_t,

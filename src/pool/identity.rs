@@ -11,15 +11,15 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// A program that gives a guess has one kernel for many sizes. Similar ones share a site, or
-    /// else sizes that never repeat would never get the guess corrected.
+    /// A program that gives a guess has one kernel for many sizes, and its data on the stack.
+    /// Similar calls share a site, or else ones that never repeat would never be corrected.
     #[inline(always)]
     pub fn site(self, shape: impl Iterator<Item = usize>) -> u64 {
-        let task = [self.code as u64, self.data as u64].into_iter();
+        let task = |data| [self.code as u64, data].into_iter();
         let shape = shape.map(|size| size as u64);
         match self.guess {
-            None => hash(task.chain(shape)),
-            Some(guess) => hash(task.chain(shape.chain([guess]).map(coarsen))),
+            None => hash(task(self.data as u64).chain(shape)),
+            Some(guess) => hash(task(coarsen(guess)).chain(shape.map(coarsen))),
         }
     }
 
