@@ -85,9 +85,7 @@ size_t CountRanges(ThreadPool* pool, Index total, double cost, double seconds) {
   size_t ranges = 0;
   ThreadPool::TryParallelFor(pool, total, cost, [&](Index first, Index last) {
     increment(&ranges);
-    const double end = now_seconds() + seconds * double(last - first) / double(total);
-    while (seconds != 0 && now_seconds() < end) {
-    }
+    if (seconds != 0) spin_seconds(seconds * double(last - first) / double(total));
   });
   return ranges;
 }

@@ -39,15 +39,24 @@ OWN_CASE(a_borrowed_thread_goes_back_within_a_millisecond) {
   host_destroy(host);
 }
 
-OWN_CASE(a_released_thread_goes_back_with_no_time_passing) {
+/* With the clock still, a thread that waits for another call never goes back. */
+static void expect_back_with_no_time_passing(void (*use_pool)(pthreadpool_t)) {
   simulate_clock(0);
   struct host* host = host_create(1, HOST_THREADS);
   const pthreadpool_t pool = host_pool(host, 2);
-  meet(pool, 0, NULL, NULL);
-  pthreadpool_release_executor_threads(pool);
+  use_pool(pool);
   host_await_idle(host);
   pthreadpool_destroy(pool);
   host_destroy(host);
+}
+
+static void meet_and_release(pthreadpool_t pool) {
+  meet(pool, 0, NULL, NULL);
+  pthreadpool_release_executor_threads(pool);
+}
+
+OWN_CASE(a_released_thread_goes_back_with_no_time_passing) {
+  expect_back_with_no_time_passing(meet_and_release);
 }
 
 static void take_long(void* unused, size_t thread) {
@@ -55,16 +64,11 @@ static void take_long(void* unused, size_t thread) {
   if (thread != 0) jump_clock(10 * MILLISECOND);
 }
 
-/* Or a stream of calls would starve the host's own tasks. With the clock still, a wait never ends.
- */
+static void meet_for_long(pthreadpool_t pool) { meet(pool, 0, take_long, NULL); }
+
+/* Or a stream of calls would starve the host's own tasks. */
 OWN_CASE(a_borrowed_thread_that_has_stayed_long_waits_for_no_further_call) {
-  simulate_clock(0);
-  struct host* host = host_create(1, HOST_THREADS);
-  const pthreadpool_t pool = host_pool(host, 2);
-  meet(pool, 0, take_long, NULL);
-  host_await_idle(host);
-  pthreadpool_destroy(pool);
-  host_destroy(host);
+  expect_back_with_no_time_passing(meet_for_long);
 }
 
 struct blockade {

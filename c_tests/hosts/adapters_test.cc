@@ -58,8 +58,7 @@ struct Scratch {
     const auto item = [](void* argument, size_t thread, size_t) {
       Loop& loop = *static_cast<Loop*>(argument);
       CHECK(increment(&loop.scratch.holders[thread]) == 1);
-      for (const double end = now_seconds() + 5e-6; now_seconds() < end;) {
-      }
+      spin_seconds(5e-6);
       __atomic_store_n(&loop.scratch.holders[thread], 0, __ATOMIC_SEQ_CST);
       increment(&loop.done);
     };

@@ -55,6 +55,11 @@ void sleep_seconds(double seconds) {
   }
 }
 
+void spin_seconds(double seconds) {
+  for (const double end = now_seconds() + seconds; now_seconds() < end;) {
+  }
+}
+
 size_t increment(size_t* counter) { return __atomic_add_fetch(counter, 1, __ATOMIC_SEQ_CST); }
 
 size_t read_count(const size_t* counter) { return __atomic_load_n(counter, __ATOMIC_SEQ_CST); }

@@ -24,6 +24,7 @@ void expect_pool(const char* which);
 
 double now_seconds(void);
 void sleep_seconds(double seconds);
+void spin_seconds(double seconds);
 
 /* Counters that threads share. `increment` returns the new value. */
 size_t increment(size_t* counter);

@@ -126,13 +126,11 @@ impl Borrowed {
         if self.forsaken.load(Relaxed) {
             return false;
         }
-        let mut frame = Frame::new(self.ticket.id(), 0);
-        let _entered = frame.enter();
         let ticket = Arc::into_raw(self.ticket.clone()).cast_mut().cast();
         // SAFETY: the executor is in use, since a call is in progress; `task` takes a ticket.
-        self.flush.lifted(|| unsafe {
-            (self.executor.schedule)(self.executor.context, ticket, Some(task))
-        });
+        let schedule =
+            || unsafe { (self.executor.schedule)(self.executor.context, ticket, Some(task)) };
+        Frame::within(self.ticket.id(), 0, || self.flush.lifted(schedule));
         true
     }
 }
@@ -170,9 +168,7 @@ impl Source for Borrowed {
 /// For a host that drops a task: has `run` run it where it cannot serve, so that the pool may ask
 /// for another.
 pub fn decline(run: impl FnOnce()) {
-    let mut frame = Frame::new(PoolId(0), 0);
-    let _entered = frame.enter();
-    run();
+    Frame::within(PoolId(0), 0, run);
 }
 
 /// # Safety

@@ -156,12 +156,15 @@ impl Core {
 
     /// Whether anything changed. The old crew goes as it would with the pool.
     pub fn update_executor(&self, executor: Executor) -> bool {
-        self.between_calls(|crew| {
+        let update = |crew: &mut Option<Crew>| {
             let differs = crew.as_ref().and_then(Crew::executor).is_some_and(|old| old != executor);
             let new = differs
                 .then(|| Crew::new(self.id(), &self.recipe, Supply::Executor(executor)).ok());
             new.flatten().map(|new| crew.replace(new)).is_some()
-        }) == Some(true)
+        };
+        // Inside one of this pool's tasks, waiting for the call to end would hang.
+        Frame::held(self.id()).is_none()
+            && self.crew.with(|| self.lobby.admit(|| {}), update) == Some(true)
     }
 
     /// Never waits: while a call is in progress, its helpers are wanted.
@@ -246,13 +249,6 @@ impl Core {
         if wanted {
             rest(self);
         }
-    }
-
-    /// `None` where waiting for the call to end would hang: inside one of this pool's tasks, or
-    /// once the items have run if the caller is stuck in a host's loop.
-    fn between_calls<R>(&self, action: impl FnOnce(&mut Option<Crew>) -> R) -> Option<R> {
-        let is_outside = Frame::held(self.id()).is_none();
-        is_outside.then(|| self.crew.with(|| self.lobby.admit(|| {}), action))?
     }
 
     #[inline(always)]

@@ -73,10 +73,12 @@ impl Frame {
         self.link(innermost, Self::find(innermost.get(), self.pool))
     }
 
-    /// Under this frame's own id, whichever the thread holds already.
+    /// Runs `action` in a new frame, under id `thread` whichever this thread holds already.
     #[inline(always)]
-    pub fn enter_anew(&mut self) -> Entered<'_> {
-        self.link(thread_mark(), None)
+    pub fn within<R>(pool: PoolId, thread: usize, action: impl FnOnce() -> R) -> R {
+        let mut frame = Self::new(pool, thread);
+        let _entered = frame.link(thread_mark(), None);
+        action()
     }
 
     #[inline(always)]

@@ -51,15 +51,9 @@ fn frame_id(pool: PoolId) -> PoolId {
     PoolId(pool.0 + 1)
 }
 
-fn marked<R>(pool: PoolId, mark: usize, action: impl FnOnce() -> R) -> R {
-    let mut frame = Frame::new(frame_id(pool), mark);
-    let _entered = frame.enter_anew();
-    action()
-}
-
 /// For running items: the calls that they make are nested ones, and no strangers.
 pub fn in_task<R>(pool: PoolId, action: impl FnOnce() -> R) -> R {
-    marked(pool, IN_TASK, action)
+    Frame::within(frame_id(pool), IN_TASK, action)
 }
 
 impl Lobby {
@@ -72,7 +66,7 @@ impl Lobby {
         let job = ptr::from_ref(job).cast();
         *self.stay.lock() = Some(Stay { job, last_look: None, idle: 0, is_stuck: false });
         let _leaving = Leaving(self);
-        marked(pool, IN_HOST, host_loop);
+        Frame::within(frame_id(pool), IN_HOST, host_loop);
     }
 
     /// For a thread that is in a call on `pool` already: runs `action` at once in one of its tasks,

@@ -81,9 +81,7 @@ impl Team {
     /// Any call that `action` makes on the pool nests, under the id of `seat`.
     #[inline(always)]
     pub(super) fn as_seat<R>(&self, seat: usize, action: impl FnOnce() -> R) -> R {
-        let mut frame = Frame::new(self.pool, seat);
-        let _entered = frame.enter_anew();
-        action()
+        Frame::within(self.pool, seat, action)
     }
 
     /// Makes sure that a thread will attend to `seat`. A `SeqCst` fence must come between
