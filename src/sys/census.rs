@@ -1,21 +1,11 @@
 //! What the whole process does with the processors.
 
-use super::clock::{self, Nanos};
+use super::clock;
 use super::fork::thread_mark;
 use super::sync::{AtomicUsize, Relaxed};
 use super::thread::Usage;
+pub use super::usage::Census;
 use std::ptr;
-
-#[derive(Clone, Copy)]
-pub struct Census {
-    pub at: Nanos,
-    /// What this thread has used so far.
-    pub own: Usage,
-    /// The same time for all threads. Other running ones count only to the last scheduler tick.
-    pub process_time: Nanos,
-    /// Whether the census before, for any pool, was taken by another thread.
-    pub follows_another: bool,
-}
 
 impl Census {
     pub fn take() -> Self {

@@ -5,6 +5,7 @@
 compile_error!("pthreadpool supports Linux only");
 
 pub mod cache;
+mod cell;
 pub mod census;
 pub mod clock;
 pub mod float;
@@ -19,3 +20,4 @@ pub mod processors;
 mod quota;
 pub mod sync;
 pub mod thread;
+mod usage;

@@ -36,6 +36,12 @@ pub fn online() -> usize {
     unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.max(1) as usize
 }
 
+/// None here. The simulator fixes every call's width this way, to find the best one.
+#[inline(always)]
+pub fn imposed_width() -> Option<usize> {
+    None
+}
+
 /// Where this thread runs just now.
 pub fn current() -> usize {
     // SAFETY: `sched_getcpu` has no preconditions.

@@ -3,6 +3,7 @@
 
 use super::clock::{self, Nanos};
 use super::memory::try_box;
+pub use super::usage::Usage;
 use std::ffi::{CStr, c_void};
 use std::mem::{self, MaybeUninit};
 use std::ptr;
@@ -87,15 +88,6 @@ impl ThreadId {
     }
 }
 
-/// What a thread has used.
-#[derive(Clone, Copy)]
-pub struct Usage {
-    /// On a processor.
-    pub time: Nanos,
-    /// How often it gave the processor up to wait.
-    pub sleeps: u64,
-}
-
 impl Usage {
     pub fn of_this_thread() -> Self {
         // SAFETY: `rusage` is plain integers, and the kernel writes no more than its size.
@@ -106,15 +98,6 @@ impl Usage {
         };
         // `getrusage` has times too, but only to the last scheduler tick.
         Self { time: clock::read(libc::CLOCK_THREAD_CPUTIME_ID), sleeps: sleeps as u64 }
-    }
-
-    /// What this thread has used since this reading of it.
-    pub fn since(self) -> Self {
-        let now = Self::of_this_thread();
-        Self {
-            time: now.time.saturating_sub(self.time),
-            sleeps: now.sleeps.saturating_sub(self.sleeps),
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The seam, with the names of the real one.
 
 mod atomic;
+pub mod heritage;
 pub mod loan;
 pub mod sync;
 pub mod thread;
@@ -13,20 +14,14 @@ pub mod cache;
 pub mod float;
 #[path = "../../../src/sys/memory.rs"]
 pub mod memory;
+#[path = "../../../src/sys/usage.rs"]
+mod usage;
 
 pub use time::{clock, futex};
 
 pub mod census {
-    use super::clock::Nanos;
     use super::thread::Usage;
-
-    #[derive(Clone, Copy)]
-    pub struct Census {
-        pub at: Nanos,
-        pub own: Usage,
-        pub process_time: Nanos,
-        pub follows_another: bool,
-    }
+    pub use super::usage::Census;
 
     impl Census {
         pub fn take() -> Self {
@@ -72,19 +67,8 @@ pub mod processors {
     }
 
     pub fn move_elsewhere() {}
-}
 
-pub mod heritage {
-    #[derive(Clone, Copy)]
-    pub struct Heritage {
-        pub affinity: Option<()>,
-    }
-
-    impl Heritage {
-        pub fn of_this_thread() -> Self {
-            Self { affinity: None }
-        }
-
-        pub fn apply_to_this_thread(&self) {}
+    pub fn imposed_width() -> Option<usize> {
+        None
     }
 }

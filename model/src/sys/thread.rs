@@ -1,6 +1,7 @@
 //! Starting and joining loom's threads.
 
 use super::clock::{self, Nanos};
+pub use super::usage::Usage;
 use crate::world;
 use std::cell::Cell;
 use std::ffi::CStr;
@@ -66,19 +67,9 @@ impl ThreadId {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Usage {
-    pub time: Nanos,
-    pub sleeps: u64,
-}
-
 impl Usage {
     pub fn of_this_thread() -> Self {
         Self { time: 0, sleeps: 0 }
-    }
-
-    pub fn since(self) -> Self {
-        self
     }
 }
 

@@ -14,6 +14,7 @@ mod trial;
 use crate::sys::census::Census;
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::memory::OutOfMemory;
+use crate::sys::processors::imposed_width;
 use crate::sys::thread::Usage;
 use crowding::Crowding;
 use grain::{Grain, TRIVIAL};
@@ -158,9 +159,11 @@ impl Planner {
     /// Counts a call that needs no plan: it runs inline and is not timed. False for any other.
     #[inline(always)]
     pub fn take_trivial(&mut self, key: u64) -> bool {
-        self.sites
-            .get(key)
-            .is_some_and(|site| site.cost() < TRIVIAL && !site.blocks() && !site.take_sample())
+        imposed_width().is_none()
+            && self
+                .sites
+                .get(key)
+                .is_some_and(|site| site.cost() < TRIVIAL && !site.blocks() && !site.take_sample())
     }
 
     /// A `first_guess` other than zero stands for the cost of a site that has not been timed.
@@ -183,6 +186,7 @@ impl Planner {
             && !blocks;
         let on_trial = site.cost() >= TRIVIAL
             && !has_visitors
+            && imposed_width().is_none()
             && site.is_settled()
             && limit > 1
             && self.grain.admit(key, site.cost(), limit, self.work);
@@ -192,6 +196,7 @@ impl Planner {
             None => limit,
             Some(cost) => grain::width(self.grain.level(), cost, limit),
         };
+        let width = imposed_width().unwrap_or(width);
         // Settled costs stand still during a trial, which measures against them.
         let timing = if on_trial {
             Some(Timing::Trial)

@@ -1,0 +1,125 @@
+//! The seam, with the names of the real one.
+
+pub mod sync;
+pub mod thread;
+mod time;
+
+// These share nothing between threads.
+#[path = "../../../src/sys/float/mod.rs"]
+pub mod float;
+#[path = "../../../src/sys/memory.rs"]
+pub mod memory;
+#[path = "../../../src/sys/usage.rs"]
+mod usage;
+// Neither stand-in has masks or priorities.
+#[path = "../../../model/src/sys/heritage.rs"]
+pub mod heritage;
+
+pub use time::{clock, futex};
+
+pub mod cache {
+    pub use crate::caches::LINE;
+    use crate::world::{self, Access};
+
+    pub fn prefetch(address: *const u8) {
+        world::access(address.addr(), Access::Prefetch, || {});
+    }
+}
+
+pub mod loan {
+    use super::cache::LINE;
+    use crate::world::{self, Access};
+    use std::ptr;
+
+    pub struct Loan;
+
+    /// A job's work lies behind it, and takes about a line.
+    fn touch<T>(data: *const T, access: Access) {
+        world::access_all(data.addr(), size_of::<T>() + LINE, access);
+    }
+
+    impl Loan {
+        pub fn begin<T>(data: &T) -> Self {
+            touch(ptr::from_ref(data), Access::Store);
+            Self
+        }
+
+        /// # Safety
+        /// As in the real seam.
+        pub unsafe fn read<T, R>(data: *const (), reader: impl FnOnce(&T) -> R) -> R {
+            touch(data.cast::<T>(), Access::Load);
+            // SAFETY: promised by our caller.
+            reader(unsafe { &*data.cast() })
+        }
+    }
+}
+
+pub mod census {
+    use super::clock;
+    use super::thread::Usage;
+    pub use super::usage::Census;
+    use crate::machine::NS;
+    use crate::world;
+
+    impl Census {
+        pub fn take() -> Self {
+            let (own, process_time) = (Usage::of_this_thread(), world::total_usage().0 / NS);
+            Self { at: clock::now(), own, process_time, follows_another: false }
+        }
+    }
+}
+
+pub mod fork {
+    use super::memory::OutOfMemory;
+    use std::cell::Cell;
+
+    pub fn generation() -> u32 {
+        0
+    }
+
+    pub fn thread_mark<'a>() -> &'a Cell<*const ()> {
+        // SAFETY: it lasts as long as the simulation.
+        unsafe { &*crate::world::mark() }
+    }
+
+    pub fn watch() -> Result<(), OutOfMemory> {
+        Ok(())
+    }
+}
+
+pub mod processors {
+    use super::memory::OutOfMemory;
+    use crate::world;
+    pub use crate::world::{core as current, move_elsewhere};
+    pub use available as recently_available;
+
+    pub fn available(_: Option<&()>) -> Result<usize, OutOfMemory> {
+        Ok(online())
+    }
+
+    pub fn online() -> usize {
+        world::machine(|machine| machine.speeds.len())
+    }
+
+    pub fn imposed_width() -> Option<usize> {
+        world::machine(|machine| machine.imposed_width)
+    }
+}
+
+pub mod topology {
+    pub use crate::machine::FULL_SPEED;
+    use crate::world;
+
+    pub fn is_unequal(_: Option<&()>) -> bool {
+        world::machine(|machine| {
+            machine.shows_speeds && machine.speeds.iter().any(|&speed| speed != machine.speeds[0])
+        })
+    }
+
+    pub fn speed_here() -> u32 {
+        // A system call on Android.
+        world::spend(|costs| costs.system_call);
+        let core = world::core();
+        world::machine(|machine| machine.speeds[core])
+    }
+}
