@@ -4,6 +4,8 @@
 # make weaken  shows which memory orderings the loom models depend on
 # make lint    checks formatting and lints
 # make bench   compares with upstream; FILTER="free decoder" picks rows
+# make scale   simulates many and unequal cores; FILTER="slow" picks rows and shows their cases
+# make calibrate measures the simulator's costs and its error on two real cores
 # make headers regenerates include/
 
 CARGO ?= cargo
@@ -14,7 +16,7 @@ MODELS := $(CARGO) test --locked --profile model -p pthreadpool-model
 C_FILES := $(shell find benches c_tests examples include/pthreadpool -name '*.[ch]' -o -name '*.cc')
 PYTHON_FILES := $(shell find benches examples -name '*.py')
 
-.PHONY: all demo test weaken lint bench headers
+.PHONY: all demo test weaken lint bench scale calibrate headers
 
 all:
 	$(CARGO) build --release
@@ -31,6 +33,7 @@ test:
 	scripts/install-tools.sh test
 	$(CARGO) test --locked --all-features
 	$(MODELS)
+	$(CARGO) test --locked --profile model -p pthreadpool-sim
 
 weaken:
 	$(MODELS) -- --ignored --nocapture
@@ -51,6 +54,12 @@ lint:
 bench:
 	scripts/install-tools.sh bench
 	$(CARGO) bench --locked --bench compare -- $(FILTER)
+
+scale:
+	$(CARGO) run --locked --release -p pthreadpool-sim --bin scale -- $(FILTER)
+
+calibrate:
+	$(CARGO) run --locked --release -p pthreadpool-sim --bin calibrate
 
 headers:
 	UPDATE_HEADERS=1 $(CARGO) test --test headers

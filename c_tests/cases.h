@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <pthreadpool.h>
+#include <sched.h>
 
 #include "child.h"
 #include "support.h"
@@ -27,6 +28,9 @@ void register_case(const char* name, void (*run)(void), bool upstream_keeps_it);
 
 /* Without one, no dynamic call is shared. */
 bool has_second_processor(void);
+
+/* Of this thread. */
+cpu_set_t affinity(void);
 
 /* The pools that a promise is checked on. */
 struct fixture {

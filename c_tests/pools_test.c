@@ -53,12 +53,6 @@ OWN_CASE(more_than_4096_threads_are_refused) {
   pthreadpool_destroy(pool);
 }
 
-static cpu_set_t affinity(void) {
-  cpu_set_t mask;
-  CHECK(sched_getaffinity(0, sizeof mask, &mask) == 0);
-  return mask;
-}
-
 static void stay_on_this_processor(void) {
   cpu_set_t one;
   CPU_ZERO(&one);

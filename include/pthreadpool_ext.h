@@ -6,6 +6,26 @@
 #include "pthreadpool.h"
 
 /**
+ * The options of a pool. Zero a whole struct, set `size`, and then the options that you want.
+ * Later versions add fields at the end, for which zero means the default.
+ */
+struct pthreadpool_options {
+  /**
+   * `sizeof(struct pthreadpool_options)`.
+   */
+  size_t size;
+  /**
+   * The count, with the caller. 0 means the processors.
+   */
+  size_t threads_count;
+  /**
+   * Pins the workers: "off", "cores" for one on each core, fastest first, or a list of
+   * processors such as "4-7,9". The caller is never pinned. NULL leaves it to `PTHREADPOOL_PIN`.
+   */
+  const char *pin;
+};
+
+/**
  * A host's blocking loop. It calls `task(context, index)` once for each index below `count`, on
  * any threads and in any order, and returns after the last.
  *
@@ -28,6 +48,15 @@ extern "C" {
  * preload took effect.
  */
 const char *pthreadpool_get_version(void);
+
+/**
+ * `pthreadpool_create` with options, which win over the environment and are not kept. NULL means
+ * the defaults.
+ *
+ * Also fails with `EINVAL` if `size` is too small, a field that this version lacks is not zero, or
+ * `pin` makes no sense or lists no processor that this thread may use.
+ */
+pthreadpool_t pthreadpool_create_with_options(const struct pthreadpool_options *options);
 
 /**
  * Creates a pool that starts no thread, and runs on those of `loop`. It asks for at most

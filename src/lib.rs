@@ -27,6 +27,6 @@ mod sys;
 
 #[cfg(feature = "rayon")]
 pub use api::Rayon;
-pub use api::{Host, Pool, Task};
+pub use api::{Builder, Host, Pool, Task};
 pub use grid::Tile;
 pub use pool::{Error, MAX_THREADS};

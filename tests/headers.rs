@@ -43,7 +43,9 @@ fn headers_match_the_source() {
         config.after_includes = Some(read("src/ffi/header/preamble.h").trim_end().into());
         config.trailer = Some(read("src/ffi/header/trailer.hpp"));
         let functions = extensions.functions.iter().map(|function| function.path.to_string());
-        config.export.exclude = functions.chain(["pthreadpool_host_loop_t".into()]).collect();
+        config.export.exclude = functions
+            .chain(["pthreadpool_host_loop_t", "pthreadpool_options"].map(String::from))
+            .collect();
     });
     check("pthreadpool.h", &main);
 }

@@ -21,7 +21,12 @@ fn the_shared_library_exports_upstreams_symbols_and_the_extensions_only() {
     let mut expected = exports(&fetch("upstream").join("lib/libpthreadpool.so.0"));
     expected.retain(|symbol| symbol.starts_with("pthreadpool_"));
     assert_eq!(expected.len(), 58);
-    let extensions = ["get_version", "create_hosted", "parallelize_1d_tile_1d_dynamic_with_cost"];
+    let extensions = [
+        "get_version",
+        "create_hosted",
+        "create_with_options",
+        "parallelize_1d_tile_1d_dynamic_with_cost",
+    ];
     expected.extend(extensions.map(|name| format!("pthreadpool_{name}")));
     assert_eq!(exports(&libraries().join("libpthreadpool.so")), expected);
 }

@@ -229,3 +229,19 @@ fn a_warm_pool_allocates_nothing() {
     }
     assert_eq!(ALLOCATIONS.get(), before);
 }
+
+#[test]
+fn the_builder_pins_the_workers_and_names_a_senseless_option() {
+    let pool = Pool::builder().threads(2).pin(" Cores").build().unwrap();
+    let (meeting, processors) =
+        (Barrier::new(2), || thread::available_parallelism().unwrap().get());
+    let callers = processors();
+    pool.for_each_tile([2], [1], |thread, _| {
+        meeting.wait();
+        assert_eq!(processors(), if thread == 0 { callers } else { 1 });
+    });
+    for pin in ["fastest", "8000"] {
+        let error = Pool::builder().pin(pin).build().unwrap_err();
+        assert!(error == Error::InvalidPin && error.to_string().starts_with("pin takes"));
+    }
+}

@@ -45,6 +45,28 @@ OWN_CASE(any_allocation_may_fail) {
   fail_each_in_turn(NO_MEMORY, live_on_own_threads, &(size_t){4});
 }
 
+static void live_pinned(void* unused) {
+  (void)unused;
+  errno = 0;
+  const pthreadpool_t pool = pthreadpool_create_with_options(
+      &(struct pthreadpool_options){sizeof(struct pthreadpool_options), 3, "cores"});
+  CHECK(pool != NULL || errno == ENOMEM);
+  if (pool != NULL) use_and_recover(pool);
+  pthreadpool_destroy(pool);
+  expect_nothing_held();
+}
+
+OWN_CASE(any_allocation_may_fail_while_the_machine_is_read_and_workers_are_placed) {
+  pretend_unequal_processors(2);
+  fail_each_in_turn(NO_MEMORY, live_pinned, NULL);
+}
+
+/* Real threads in a tree of three levels, for the sanitizers to watch. */
+OWN_CASE(loops_are_right_on_many_unequal_processors) {
+  pretend_unequal_processors(80);
+  live_on_own_threads(&(size_t){80});
+}
+
 OWN_CASE(any_thread_may_be_refused) {
   fail_each_in_turn(NO_THREAD, live_on_own_threads, &(size_t){6});
 }

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -191,7 +192,29 @@ static const char* root = "";
 
 void set_root(const char* folder) { root = folder; }
 
+static int pretended_processors;
+
+void pretend_unequal_processors(int count) { pretended_processors = count; }
+
+int seam_sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t* mask) {
+  const int result = sched_getaffinity(thread, bytes, mask);
+  for (int cpu = 0; CPU_COUNT(mask) < pretended_processors; cpu++) CPU_SET(cpu, mask);
+  return result;
+}
+
+static int file_with(const char* text) {
+  const int file = memfd_create("made up", MFD_CLOEXEC);
+  CHECK(pwrite(file, text, strlen(text), 0) > 0);
+  return file;
+}
+
 int seam_open(const char* path, int flags) {
+  int cpu;
+  if (pretended_processors != 0 && strstr(path, "/online")) return file_with("0-39");
+  if (pretended_processors != 0 && strstr(path, "/cpu_capacity")) {
+    CHECK(sscanf(path, "/sys/devices/system/cpu/cpu%d", &cpu) == 1);
+    return file_with(cpu % 2 == 0 ? "341" : "1024");
+  }
   char rooted[PATH_MAX];
   snprintf(rooted, sizeof rooted, "%s%s", root, path);
   return open(rooted, flags);

@@ -43,6 +43,10 @@ size_t count_sleepers(void);
 /* The library finds its files under this folder. */
 void set_root(const char* folder);
 
+/* The library finds that it may use at least this many processors, and that the even ones have a
+ * third of the speed. Set before the first pool is created. */
+void pretend_unequal_processors(int count);
+
 struct holdings {
   /* Bytes that are not freed yet, and threads that are not joined yet. */
   size_t bytes, threads;

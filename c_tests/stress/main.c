@@ -158,6 +158,7 @@ int main(int argc, char** argv) {
   uint64_t sequence = scramble(seed);
   printf("seed %" PRIu64 "\n", seed);
   seed_faults(seed);
+  if (seed % 2 == 0) pretend_unequal_processors(2);
   start_time_limit();
   create_shared_pools();
   const struct holdings first = library_holdings();

@@ -5,6 +5,7 @@ use crate::grid::{Grid, Tile};
 use crate::helpers::Supply;
 use crate::machine::Picos;
 use crate::pool::{self, Core, Flags, Identity};
+use crate::sys::pinning::Pinning;
 use crate::world;
 use std::ops::Range;
 
@@ -37,7 +38,7 @@ impl Pool {
     }
 
     pub fn on(threads: usize, supply: Supply) -> Self {
-        Self(Core::create(threads, supply).expect("a pool"))
+        Self(Core::create(threads, supply, &Pinning).expect("a pool"))
     }
 
     pub fn core(&self) -> &Core {

@@ -1,6 +1,6 @@
 //! Which thread runs on which core, and when each takes its next step.
 //!
-//! A woken thread goes to its last core if that is idle, else to the first idle one, else it
+//! New threads get the cores in order. A woken thread goes to its last core if that is idle, else to the first idle one, else it
 //! pre-empts the thread on its last. Threads on one core take time slices in turn, and a core that
 //! falls idle takes a waiting thread from another.
 
@@ -140,7 +140,7 @@ impl Kernel {
     pub fn add_thread(&mut self, delay: Picos) -> usize {
         let thread = self.threads.len();
         let event = self.file(self.now + delay, Event::Arrival(thread));
-        self.threads.push(Thread { event, ..Thread::default() });
+        self.threads.push(Thread { core: thread % self.cores.len(), event, ..Thread::default() });
         thread
     }
 
@@ -207,7 +207,9 @@ impl Kernel {
         for (core, thread) in cores.into_iter().rev().zip(threads) {
             thread.inspect(|&thread| self.cores[core].waiting.push_front(thread));
         }
-        cores.into_iter().for_each(|core| self.fill(core));
+        // A core that is left idle must not take its thread straight back.
+        let order = if threads[1].is_some() { cores } else { [cores[1], cores[0]] };
+        order.into_iter().for_each(|core| self.fill(core));
     }
 
     /// As a hypervisor does it: the kernel does not know, so no thread is moved off the core.

@@ -1,9 +1,11 @@
 //! The safe Rust face.
 
+mod builder;
 mod host;
 #[cfg(feature = "rayon")]
 mod rayon;
 
+pub use builder::Builder;
 pub use host::{Host, Task};
 #[cfg(feature = "rayon")]
 pub use rayon::Rayon;
@@ -11,8 +13,8 @@ pub use rayon::Rayon;
 use crate::grid::{Grid, Invalid, Tile};
 use crate::helpers::Supply;
 use crate::pool::{self, Core, Error, Flags, Identity};
-use crate::settings::default_supply;
 use crate::sys::memory::try_arc;
+use crate::sys::pinning::Pinning;
 use crate::sys::sync::{Arc, AtomicBool, Mutex, Relaxed};
 use std::any::{self, Any};
 use std::ffi::c_void;
@@ -45,13 +47,22 @@ impl Pool {
     /// # Errors
     /// If `threads` is above [`MAX_THREADS`](crate::MAX_THREADS), or memory runs out.
     pub fn new(threads: usize) -> Result<Self, Error> {
-        Self::create(threads, default_supply()?, None)
+        Self::builder().threads(threads).build()
+    }
+
+    /// For a pool with more options than its count.
+    pub fn builder() -> Builder {
+        Builder::default()
     }
 
     fn create(
         threads: usize, supply: Supply, host: Option<Box<dyn Send + Sync>>,
     ) -> Result<Self, Error> {
-        let shared = Shared { core: Core::create(threads, supply)?, _host: host };
+        Self::around(Core::create(threads, supply, &Pinning::Off)?, host)
+    }
+
+    fn around(core: Box<Core>, host: Option<Box<dyn Send + Sync>>) -> Result<Self, Error> {
+        let shared = Shared { core, _host: host };
         Ok(Self { shared: try_arc(shared)?, flags: Flags::default() })
     }
 

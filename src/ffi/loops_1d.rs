@@ -2,6 +2,7 @@
 
 use super::dispatch::WithWideId;
 use super::types::*;
+use super::uarch::Uarch;
 use std::ffi::c_void;
 
 /// Calls `function(context, i)` for each index.
@@ -30,9 +31,9 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_1d_with_uarch(
     threadpool: pthreadpool_t, function: pthreadpool_task_1d_with_id_t, context: *mut c_void,
     default_uarch_index: u32, max_uarch_index: u32, range: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(fixed(threadpool, function, context, flags), [range], [], |_, [i], _| (
-        default_uarch_index,
+        uarch.index(),
         i
     ));
 }
@@ -83,11 +84,11 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_1d_tile_1d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range: usize,
     tile: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range],
         [tile],
-        |thread, [i], [size]| (default_uarch_index, thread, i, size)
+        |thread, [i], [size]| (uarch.index(), thread, i, size)
     );
 }

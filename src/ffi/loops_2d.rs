@@ -2,6 +2,7 @@
 
 use super::dispatch::WithWideId;
 use super::types::*;
+use super::uarch::Uarch;
 use std::ffi::c_void;
 
 /// Calls `function(context, i, j)` for each index.
@@ -53,12 +54,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_1d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_j: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j],
         [tile_j],
-        |_, [i, j], [.., size_j]| (default_uarch_index, i, j, size_j)
+        |_, [i, j], [.., size_j]| (uarch.index(), i, j, size_j)
     );
 }
 
@@ -69,12 +70,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_1d_with_uarch_wi
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_j: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j],
         [tile_j],
-        |thread, [i, j], [.., size_j]| (default_uarch_index, thread, i, j, size_j)
+        |thread, [i, j], [.., size_j]| (uarch.index(), thread, i, j, size_j)
     );
 }
 
@@ -113,12 +114,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_1d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_j: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j],
         [tile_j],
-        |thread, [i, j], [.., size_j]| (default_uarch_index, thread, i, j, size_j)
+        |thread, [i, j], [.., size_j]| (uarch.index(), thread, i, j, size_j)
     );
 }
 
@@ -157,12 +158,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_2d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_i: usize, tile_j: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j],
         [tile_i, tile_j],
-        |_, [i, j], [size_i, size_j]| (default_uarch_index, i, j, size_i, size_j)
+        |_, [i, j], [size_i, size_j]| (uarch.index(), i, j, size_i, size_j)
     );
 }
 
@@ -187,11 +188,11 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_2d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_i: usize, tile_j: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j],
         [tile_i, tile_j],
-        |_, [i, j], [size_i, size_j]| (default_uarch_index, i, j, size_i, size_j)
+        |_, [i, j], [size_i, size_j]| (uarch.index(), i, j, size_i, size_j)
     );
 }

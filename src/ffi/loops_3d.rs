@@ -2,6 +2,7 @@
 
 use super::dispatch::WithWideId;
 use super::types::*;
+use super::uarch::Uarch;
 use std::ffi::c_void;
 
 /// Calls `function(context, i, j, k)` for each index.
@@ -54,12 +55,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_1d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_k: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j, range_k],
         [tile_k],
-        |_, [i, j, k], [.., size_k]| (default_uarch_index, i, j, k, size_k)
+        |_, [i, j, k], [.., size_k]| (uarch.index(), i, j, k, size_k)
     );
 }
 
@@ -70,12 +71,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_1d_with_uarch_wi
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_k: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j, range_k],
         [tile_k],
-        |thread, [i, j, k], [.., size_k]| (default_uarch_index, thread, i, j, k, size_k)
+        |thread, [i, j, k], [.., size_k]| (uarch.index(), thread, i, j, k, size_k)
     );
 }
 
@@ -116,12 +117,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_1d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_k: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j, range_k],
         [tile_k],
-        |thread, [i, j, k], [.., size_k]| (default_uarch_index, thread, i, j, k, size_k)
+        |thread, [i, j, k], [.., size_k]| (uarch.index(), thread, i, j, k, size_k)
     );
 }
 
@@ -161,12 +162,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_2d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_j: usize, tile_k: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j, range_k],
         [tile_j, tile_k],
-        |_, [i, j, k], [.., size_j, size_k]| (default_uarch_index, i, j, k, size_j, size_k)
+        |_, [i, j, k], [.., size_j, size_k]| (uarch.index(), i, j, k, size_j, size_k)
     );
 }
 
@@ -192,11 +193,11 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_2d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_j: usize, tile_k: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j, range_k],
         [tile_j, tile_k],
-        |_, [i, j, k], [.., size_j, size_k]| (default_uarch_index, i, j, k, size_j, size_k)
+        |_, [i, j, k], [.., size_j, size_k]| (uarch.index(), i, j, k, size_j, size_k)
     );
 }

@@ -1,6 +1,7 @@
 //! Loops over four, five and six dimensions.
 
 use super::types::*;
+use super::uarch::Uarch;
 use std::ffi::c_void;
 
 /// Calls `function(context, i, j, k, l)` for each index.
@@ -53,12 +54,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_4d_tile_2d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, range_l: usize, tile_k: usize, tile_l: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j, range_k, range_l],
         [tile_k, tile_l],
-        |_, [i, j, k, l], [.., size_k, size_l]| (default_uarch_index, i, j, k, l, size_k, size_l)
+        |_, [i, j, k, l], [.., size_k, size_l]| (uarch.index(), i, j, k, l, size_k, size_l)
     );
 }
 
@@ -84,12 +85,12 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_4d_tile_2d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, range_l: usize, tile_k: usize, tile_l: usize, flags: u32,
 ) {
-    let _ = max_uarch_index;
+    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j, range_k, range_l],
         [tile_k, tile_l],
-        |_, [i, j, k, l], [.., size_k, size_l]| (default_uarch_index, i, j, k, l, size_k, size_l)
+        |_, [i, j, k, l], [.., size_k, size_l]| (uarch.index(), i, j, k, l, size_k, size_l)
     );
 }
 

@@ -8,6 +8,7 @@
 
 #[macro_use]
 mod dispatch;
+mod uarch;
 
 // The groups keep the header in this order.
 mod types;

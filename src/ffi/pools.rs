@@ -4,7 +4,8 @@ use super::dispatch::{core, refuse, without_unwinding};
 use super::types::{pthreadpool_executor, pthreadpool_t};
 use crate::helpers::{Executor, Supply};
 use crate::pool::{Core, Error};
-use crate::settings::default_supply;
+use crate::settings::create_pool;
+use crate::sys::pinning::Pinning;
 use crate::sys::process::set_errno;
 use std::ffi::{c_int, c_void};
 use std::ptr;
@@ -23,12 +24,14 @@ unsafe fn copy_executor(
     Some(unsafe { Executor::new(count, schedule, context) })
 }
 
-pub(super) fn create(
-    threads: usize, supply: impl FnOnce() -> Result<Supply, Error>,
-) -> pthreadpool_t {
-    match without_unwinding(|| Core::create(threads, supply()?)) {
+pub(super) fn create_on(supply: Supply, threads: usize) -> Result<Box<Core>, Error> {
+    Core::create(threads, supply, &Pinning::Off)
+}
+
+pub(super) fn create(pool: impl FnOnce() -> Result<Box<Core>, Error>) -> pthreadpool_t {
+    match without_unwinding(pool) {
         Ok(core) => Box::into_raw(core).cast(),
-        Err(Error::TooManyThreads) => fail_with(libc::EINVAL),
+        Err(Error::TooManyThreads | Error::InvalidPin) => fail_with(libc::EINVAL),
         Err(Error::OutOfMemory) => fail_with(libc::ENOMEM),
     }
 }
@@ -45,7 +48,7 @@ pub(super) fn fail_with(errno: c_int) -> pthreadpool_t {
 /// (`ENOMEM`).
 #[unsafe(no_mangle)]
 pub extern "C" fn pthreadpool_create(threads_count: usize) -> pthreadpool_t {
-    create(threads_count, default_supply)
+    create(|| create_pool(threads_count, b""))
 }
 
 /// Creates a pool that borrows its threads from `executor`, which is copied. With a NULL executor,
@@ -59,7 +62,10 @@ pub unsafe extern "C-unwind" fn pthreadpool_create_v2(
 ) -> pthreadpool_t {
     // SAFETY: the C caller's promise.
     let executor = unsafe { copy_executor("pthreadpool_create_v2", executor, executor_context) };
-    create(max_num_threads, || executor.map(Supply::Executor).map_or_else(default_supply, Ok))
+    create(|| match executor {
+        Some(executor) => create_on(Supply::Executor(executor), max_num_threads),
+        None => create_pool(max_num_threads, b""),
+    })
 }
 
 /// Returns the pool's count, or 1 for NULL. Thread ids are below it.

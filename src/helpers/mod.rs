@@ -7,11 +7,12 @@ mod workers;
 pub use executor::{Executor, decline};
 pub use host_loop::ForeignLoop;
 
-use crate::schedule::{Call, HostLoop, Lobby, PoolId, Scheduler, Source};
+use crate::schedule::{Call, Cores, HostLoop, Lobby, PoolId, Scheduler, Source};
 use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_box};
-use crate::sys::processors;
+use crate::sys::pinning::Places;
 use crate::sys::sync::{Arc, AtomicBool};
+use crate::sys::{processors, topology};
 use executor::Borrowed;
 use workers::Workers;
 
@@ -28,6 +29,7 @@ pub struct Recipe {
     /// The processors that own threads may use.
     pub processors: usize,
     pub heritage: Heritage,
+    pub places: Option<Arc<Places>>,
     /// Set if the pool was destroyed during a call, which then asks its executor for nothing more.
     pub forsaken: Arc<AtomicBool>,
 }
@@ -50,18 +52,21 @@ impl Crew {
     /// Starts no thread: each comes when a call first needs it.
     pub fn new(pool: PoolId, recipe: &Recipe, supply: Supply) -> Result<Self, OutOfMemory> {
         // Where a host's threads may run is the host's affair: our creator's mask says nothing.
-        let processors =
-            if matches!(supply, Supply::Own) { recipe.processors } else { processors::online() };
+        let (count, mask) = match supply {
+            Supply::Own => (recipe.processors, recipe.heritage.affinity.as_ref()),
+            Supply::Executor(_) | Supply::Loop(_) => (processors::online(), None),
+        };
+        // In a host's loop, a seat has another thread each time, and that may wait for the last.
+        let is_hosted = matches!(supply, Supply::Loop(_));
+        let are_unequal = recipe.seats > 1 && !is_hosted && topology::is_unequal(mask)?;
         let scheduler =
-            Scheduler::new(pool, recipe.seats, processors, matches!(supply, Supply::Loop(_)))?;
+            Scheduler::new(pool, recipe.seats, Cores { count, are_unequal }, is_hosted)?;
         let team = scheduler.team().clone();
         let helpers = match supply {
             Supply::Executor(executor) => {
                 Helpers::Borrowed(Borrowed::new(team, executor, recipe.forsaken.clone())?)
             }
-            Supply::Own => {
-                Helpers::Own(try_box(Workers::new(team, recipe.seats, recipe.heritage)?)?)
-            }
+            Supply::Own => Helpers::Own(try_box(Workers::new(team, recipe)?)?),
             Supply::Loop(host) => Helpers::Hosted(host),
         };
         Ok(Self { scheduler, helpers })

@@ -3,10 +3,12 @@
 //! They start in the order of their seats. So if the system refuses one, no later seat has a thread
 //! that the missing one would have had to wake.
 
+use super::Recipe;
 use crate::schedule::{Source, Team, Tenure, serve};
 use crate::sys::clock::{self, MILLISECOND, Nanos};
 use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_vec};
+use crate::sys::pinning::Places;
 use crate::sys::sync::{Arc, Mutex};
 use crate::sys::thread::{self, Thread};
 
@@ -17,6 +19,7 @@ const RETRY_INTERVAL: Nanos = 5 * MILLISECOND;
 pub struct Workers {
     team: Arc<Team>,
     heritage: Heritage,
+    places: Option<Arc<Places>>,
     roster: Mutex<Roster>,
 }
 
@@ -27,16 +30,22 @@ struct Roster {
 }
 
 impl Workers {
-    pub fn new(team: Arc<Team>, seats: usize, heritage: Heritage) -> Result<Self, OutOfMemory> {
-        let roster = Roster { threads: try_vec(seats - 1)?, refused_at: None };
-        Ok(Self { team, heritage, roster: Mutex::new(roster) })
+    pub fn new(team: Arc<Team>, recipe: &Recipe) -> Result<Self, OutOfMemory> {
+        let roster = Roster { threads: try_vec(recipe.seats - 1)?, refused_at: None };
+        Ok(Self {
+            team,
+            heritage: recipe.heritage,
+            places: recipe.places.clone(),
+            roster: Mutex::new(roster),
+        })
     }
 
     fn start(&self, seat: usize) -> Option<Thread> {
-        let (team, heritage) = (self.team.clone(), self.heritage);
+        let (team, heritage, places) = (self.team.clone(), self.heritage, self.places.clone());
         Thread::spawn(move || {
             thread::set_name(c"pthreadpool");
             heritage.apply_to_this_thread();
+            places.as_ref().inspect(|places| places.pin_this_thread(seat));
             team.own_seat(seat);
             serve(&team, seat, Tenure::Owned);
         })

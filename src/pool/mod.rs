@@ -15,6 +15,7 @@ use crate::sys::float::Added;
 use crate::sys::fork;
 use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
+use crate::sys::pinning::{Pinning, Places};
 use crate::sys::processors;
 use crate::sys::sync::{AtomicBool, AtomicUsize, Relaxed};
 use guarded::Guarded;
@@ -35,6 +36,8 @@ pub enum Error {
     TooManyThreads,
     /// Memory ran out.
     OutOfMemory,
+    /// The option `pin` makes no sense, or lists no processor that this thread may use.
+    InvalidPin,
 }
 
 impl fmt::Display for Error {
@@ -42,6 +45,10 @@ impl fmt::Display for Error {
         match self {
             Self::TooManyThreads => write!(out, "a pool can have at most {MAX_THREADS} threads"),
             Self::OutOfMemory => write!(out, "not enough memory for a thread pool"),
+            Self::InvalidPin => write!(
+                out,
+                "pin takes off, cores or a list such as 4-7,9 with an allowed processor"
+            ),
         }
     }
 }
@@ -78,8 +85,8 @@ pub struct Core {
 }
 
 impl Core {
-    /// A `requested` count of zero means one thread for each processor.
-    pub fn create(requested: usize, supply: Supply) -> Result<Box<Self>, Error> {
+    /// A `requested` count of zero means one thread for each processor. Only own threads are pinned.
+    pub fn create(requested: usize, supply: Supply, pinning: &Pinning) -> Result<Box<Self>, Error> {
         let heritage = Heritage::of_this_thread();
         let processors = match requested {
             0 => processors::available(heritage.affinity.as_ref()),
@@ -95,7 +102,11 @@ impl Core {
         }
         fork::watch()?;
         let forsaken = try_arc(AtomicBool::new(false))?;
-        let recipe = Recipe { seats, processors, heritage, forsaken };
+        let workers = if matches!(supply, Supply::Own) { seats - 1 } else { 0 };
+        let places = Places::claim(pinning, heritage.affinity.as_ref(), workers)?;
+        let processors = places.as_ref().map_or(processors, |places| places.room().min(processors));
+        let places = places.map(try_arc).transpose()?;
+        let recipe = Recipe { seats, processors, heritage, places, forsaken };
         let mut core = try_box(Self {
             threads: AtomicUsize::new(seats),
             crew: Guarded::new(None),

@@ -7,8 +7,11 @@ use super::Source;
 use super::job::Job;
 use super::lobby::{Lobby, in_task};
 use super::plan::Outcome;
+use super::search::Search;
 use super::team::{Seen, Team};
+use super::tree::Branches;
 use super::unwind::guarded;
+use crate::grid::even_part;
 use crate::sys::clock::Nanos;
 use crate::sys::float::Added;
 use crate::sys::loan::Loan;
@@ -49,9 +52,10 @@ impl Job<'_> {
         &self, team: &Team, host: &dyn HostLoop, lobby: &Lobby, flush: Added,
     ) -> Outcome {
         let _loan = Loan::begin(self);
-        self.deal(team);
-        for seat in &team.seats[..self.width] {
-            seat.desk.offer.make(ptr::from_ref(self).cast(), self.number);
+        team.reach.set(self.width);
+        for seat in 0..self.width {
+            team.desk(seat).share.fill(even_part(self.items, self.width, seat));
+            team.desk(seat).offer.make(ptr::from_ref(self).cast(), self.number, seat + 1);
         }
         let hosted = Hosted { job: self, team };
         let busy = guarded(
@@ -75,12 +79,19 @@ impl Job<'_> {
 impl Hosted<'_> {
     /// Does the work of `seat`, unless another thread has begun it.
     fn attend(&self, seat: usize) {
-        let Some(offer) = self.team.seats.get(seat).map(|seat| &seat.desk.offer) else { return };
-        let mut seen = Seen::default();
-        let Some(job) = offer.take(&mut seen) else { return };
-        let steals = |job: &Job| seat == 0 || job.helpers_steal;
-        let work =
-            |job: &Job| in_task(self.team.pool, || job.work_as(self.team, seat, steals(job)));
+        let (team, mut seen) = (self.team, Seen::default());
+        let Some(offer) = (seat < self.job.width).then(|| &team.desk(seat).offer) else { return };
+        let Some((job, _)) = offer.take(&mut seen) else { return };
+        let work = |job: &Job| {
+            let mut role = job.invited(Branches::none(seat));
+            // Nobody can come back as a guest, and items that may block have no cost.
+            if !job.dynamic && job.cost == 0 {
+                role.search = Search::Exact;
+            } else if seat == 0 {
+                role.search = Search::Neighbours;
+            }
+            in_task(team.pool, || job.as_helper(team, seat, || job.drain(team, role)))
+        };
         // SAFETY: the caller keeps the job alive until `finish`.
         let busy = guarded(|| offer.finish(seen, 0), || unsafe { Loan::read(job, work) });
         offer.finish(seen, busy);
@@ -99,11 +110,11 @@ impl Hosted<'_> {
     }
 
     pub fn is_attended(&self) -> bool {
-        self.team.seats[..self.job.width].iter().any(|seat| seat.desk.offer.is_running())
+        (0..self.job.width).any(|seat| self.team.desk(seat).offer.is_running())
     }
 
     fn see_out(&self) -> (Nanos, Nanos) {
-        let settle = |seat: usize| self.team.seats[seat].desk.offer.settle(0);
+        let settle = |seat: usize| self.team.desk(seat).offer.settle(0, || {}).unwrap_or(0);
         let first = settle(0);
         ((1..self.job.width).map(settle).sum::<Nanos>() + first, first)
     }

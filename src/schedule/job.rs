@@ -1,19 +1,19 @@
 //! A call that helpers can take part in, and what every thread does in it: run its own share,
 //! then steal.
 
-use super::team::{Need, Team};
-use super::{Source, Work, spin};
+use super::search::Search;
+use super::team::{Share, Team};
+use super::tree::Branches;
+use super::{Source, Work};
 use crate::sys::clock::{self, Nanos};
 use crate::sys::float::{Adopted, Mode};
-use crate::sys::sync::{SeqCst, fence};
 use crate::sys::thread::ThreadId;
+use std::hint::cold_path;
+use std::ops::Range;
 
-/// How many sleepers one thread wakes. A wake-up takes about ten times as long to arrive as to
-/// send, so a wide and shallow tree is the quickest.
-const FAN_OUT: usize = 8;
-
-/// Lives on the board if it is shared, else on the caller's stack. Helpers read it only while they
-/// run an offer or are guests.
+/// Lives on a board if it is shared, else on the caller's stack. Helpers read it only while they
+/// run an offer or are guests. Narrow fields keep it and a small loop within two cache lines.
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub work: &'a dyn Work,
     pub source: &'a dyn Source,
@@ -24,124 +24,105 @@ pub struct Job<'a> {
     /// How many threads are invited, with the caller. Each starts with a share.
     pub width: usize,
     /// The fewest items worth a claim of their own.
-    pub bite: usize,
+    pub bite: u32,
     /// How the items are numbered: see `Grid::walk_merged`.
-    pub bands: usize,
-    /// If not, an invited helper leaves after its own share, and comes back only as a guest.
-    pub helpers_steal: bool,
+    pub bands: u32,
+    /// Nanoseconds on one thread. Zero if unknown.
+    pub cost: u32,
+    /// The low bits of the clock at its start, if it is wide.
+    pub start: u32,
+    /// How long a head spins for a follower before it sleeps.
+    pub patience: u32,
+    /// If not, an invited thread steals only from its followers, and comes back only as a guest.
+    pub is_long: bool,
     pub dynamic: bool,
     /// Whether each thread reports how long it worked.
     pub timed: bool,
+    /// Whether a thread on a slow core may leave items to faster ones.
+    pub may_defer: bool,
     pub float: Mode,
     pub caller: ThreadId,
 }
 
+/// One thread's place in a job.
+#[derive(Clone, Copy)]
+pub struct Role {
+    /// Its seat is their head.
+    pub branches: Branches,
+    pub search: Search,
+}
+
 impl Job<'_> {
-    /// A helper's whole part in the job. Returns how long it worked, if the job is timed.
-    #[inline]
-    pub fn help(&self, team: &Team, seat: usize, steals: bool) -> Nanos {
-        if self.width > FAN_OUT || self.rouses_watcher(seat) {
-            // SeqCst: the job was published before it; pairs with `Presence::rest`.
-            fence(SeqCst);
-            team.as_seat(seat, || self.rouse_followers(team, seat));
-        }
-        self.work_as(team, seat, steals)
+    /// For a thread that has an offer, or is the caller.
+    #[inline(always)]
+    pub fn invited(&self, branches: Branches) -> Role {
+        Role { branches, search: if self.is_long { Search::Neighbours } else { Search::Followers } }
     }
 
-    /// Like [`drain`](Self::drain), on a thread that has neither the id nor the caller's mode yet.
+    /// Runs `work` on a thread that has neither the id nor the caller's mode yet.
     #[inline(always)]
-    pub fn work_as(&self, team: &Team, seat: usize, steals: bool) -> Nanos {
+    pub fn as_helper<R>(&self, team: &Team, seat: usize, work: impl FnOnce() -> R) -> R {
         let _mode = Adopted::new(self.float);
-        team.as_seat(seat, || self.drain(team, seat, steals))
+        team.as_seat(seat, work)
     }
 
-    /// Wakes the threads that `seat` answers for. A `SeqCst` fence must come first.
+    /// Runs its share, and every other item that it finds. If the job is timed, returns how long
+    /// that would have taken on the fastest core.
     #[inline(always)]
-    pub fn rouse_followers(&self, team: &Team, seat: usize) {
-        for follower in seat * FAN_OUT + 1..self.width.min((seat + 1) * FAN_OUT + 1) {
-            team.rouse(follower, Need::Work, self.source);
+    pub fn drain(&self, team: &Team, role: Role) -> Nanos {
+        if !team.speeds.are_equal() {
+            cold_path();
+            return self.drain_among_unequal(team, role);
         }
-        if self.rouses_watcher(seat) {
-            team.rouse(self.width, Need::Watch, self.source);
-        }
+        self.drain_with(team, role, |own| self.run_share(team, role.branches.head(), own))
     }
 
-    /// Until the last invited thread arrives, it is itself the free thread that a watcher would be.
+    /// Returns how long it took, if the job is timed.
     #[inline(always)]
-    fn rouses_watcher(&self, seat: usize) -> bool {
-        !self.dynamic && seat + 1 == self.width && self.width < self.threads
-    }
-
-    /// Runs its share and, if it `steals`, every other item that it can claim. Returns how long
-    /// that took, if the job is timed.
-    #[inline]
-    pub fn drain(&self, team: &Team, seat: usize, steals: bool) -> Nanos {
-        let own = team.share(seat);
-        let start = self.timed.then(clock::now);
-        let mut end = start;
+    pub fn drain_with(&self, team: &Team, role: Role, mut run_share: impl FnMut(&Share)) -> Nanos {
+        let seat = role.branches.head();
+        let (desk, start) = (team.desk(seat), self.timed.then(clock::now));
+        let (mut end, mut own) = (start, &desk.share);
         loop {
-            if self.dynamic {
-                while let Some(items) = own.claim_front(self.bite) {
-                    self.work.run_span(seat, items, self.bands, &team.abandoned);
-                }
-            } else if let Some(first) = own.claim_one() {
-                self.work.run_share(seat, first, own);
-            }
+            run_share(own);
             // The last search finds nothing, and is no part of the work.
             end = end.map(|_| clock::now());
-            if !(steals && self.steal(team, seat)) {
+            let Some((victim, left)) = self.find_items(team, role) else {
                 return start.zip(end).map_or(0, |(start, end)| end.saturating_sub(start));
-            }
-        }
-    }
-
-    /// Takes half of another share: runs it if that is one bite, else moves it to this seat's
-    /// share, where others can steal from it in turn. False if nothing is left.
-    #[inline]
-    fn steal(&self, team: &Team, seat: usize) -> bool {
-        let Some((victim, left)) = self.find_items(team, seat, !self.dynamic) else {
-            return false;
-        };
-        let victim = team.share(victim);
-        let count = if left < 2 * self.bite { left } else { left.div_ceil(2) };
-        if count >= 2 * self.bite {
-            team.transit.carry(|| victim.steal(count).map(|items| team.share(seat).fill(items)));
-        } else if let Some(items) = victim.steal(count) {
-            self.work.run_span(seat, items, self.bands, &team.abandoned);
-        }
-        true
-    }
-
-    /// How many seats take part: those invited, and any that a watcher has called in.
-    #[inline(always)]
-    pub fn reach(&self, team: &Team) -> usize {
-        if self.dynamic { self.width } else { team.transit.reach() }
-    }
-
-    /// The next seat after `seat` that has unclaimed items, and how many. If `exact`, `None` means
-    /// that the job has none; otherwise a running thief may hold some.
-    #[inline]
-    pub fn find_items(&self, team: &Team, seat: usize, exact: bool) -> Option<(usize, usize)> {
-        if exact {
-            // This thread's own claims acquire nothing. If a thief emptied its share, this does,
-            // so the count below shows that move.
-            team.share(seat).peek();
-        }
-        loop {
-            let moves = exact.then(|| team.transit.moves());
-            let reach = self.reach(team);
-            let found = (seat + 1..reach)
-                .chain(0..seat.min(reach))
-                .map(|victim| (victim, team.share(victim).peek().len()))
-                .find(|&(_, left)| left != 0);
-            let Some(moves) = moves.filter(|_| found.is_none()) else {
-                return found;
             };
-            let moved = || team.transit.moves() != moves;
-            if !moves.under_way() && !moved() {
-                return None;
+            self.steal(team, seat, victim, left);
+            own = &desk.loot;
+        }
+    }
+
+    #[inline(always)]
+    pub fn run_share(&self, team: &Team, seat: usize, own: &Share) {
+        if self.dynamic {
+            while let Some(items) = own.claim_front(self.bite as usize, 2) {
+                self.run_span(team, seat, items);
             }
-            spin::through_theft(moved);
+        } else if let Some(first) = own.claim_one() {
+            self.work.run_share(seat, first, own);
+        }
+    }
+
+    #[inline(always)]
+    pub fn run_span(&self, team: &Team, seat: usize, items: Range<usize>) {
+        self.work.run_span(seat, items, self.bands as usize, &team.abandoned);
+    }
+
+    /// Takes half of the `left` items: runs them if that is one bite, else moves them to this
+    /// seat's loot, where others can steal from it in turn.
+    #[inline(never)]
+    fn steal(&self, team: &Team, seat: usize, victim: &Share, left: usize) {
+        let (desk, bite) = (team.desk(seat), self.bite as usize);
+        let half = if left < 2 * bite { left } else { left.div_ceil(2) };
+        // A head that is only a moment late still holds the items of its whole branch.
+        let count = half.min(self.items.div_ceil(self.width));
+        if count >= 2 * bite {
+            desk.transit.carry(|| victim.steal(count).map(|items| desk.loot.fill(items)));
+        } else if let Some(items) = victim.steal(count) {
+            self.run_span(team, seat, items);
         }
     }
 }

@@ -3,29 +3,28 @@
 use super::job::Job;
 use super::plan::Outcome;
 use super::team::{Need, Team};
+use super::tree::Branches;
 use super::unwind::guarded;
-use crate::grid::even_part;
-use crate::sys::clock::Nanos;
 use crate::sys::loan::Loan;
 use crate::sys::sync::{Relaxed, SeqCst, fence};
 use std::ptr;
 
 impl Job<'_> {
-    /// Returns when every item has run, and no helper can reach the job. The caller spins for at
-    /// most `patience` on a helper before it sleeps.
+    /// Returns when every item has run, and no helper can reach the job.
     #[inline(always)]
-    pub fn lead(&self, team: &Team, patience: Nanos) -> Outcome {
+    pub fn lead(&self, team: &Team) -> Outcome {
         let _loan = Loan::begin(self);
-        self.announce(team);
-        guarded(
-            || self.abandon(team),
-            || {
-                // SeqCst: pairs with `Presence::rest`.
-                fence(SeqCst);
-                self.rouse_followers(team, 0);
-            },
-        );
-        self.finish(team, patience)
+        team.end_rest();
+        let branches = team.branches(0..self.width);
+        team.desk(0).transit.carry(|| {
+            if !self.dynamic {
+                team.reach.set(self.width);
+                team.door.open(ptr::from_ref(self).cast(), self.number);
+            }
+            self.deal(team, branches, 0..self.items);
+        });
+        guarded(|| self.abandon(team, branches), || self.rouse(team, branches));
+        self.finish(team, branches)
     }
 
     /// Runs a non-dynamic job on this thread, with the door ajar for the watcher.
@@ -33,11 +32,11 @@ impl Job<'_> {
     pub fn run_alone(&self, team: &Team) -> Outcome {
         let _loan = Loan::begin(self);
         team.end_rest();
-        team.transit.set_reach(1);
+        team.reach.set(1);
         let rest = team.door.leave_ajar(ptr::from_ref(self).cast(), self.number, 1..self.items);
         let on_unwind = || {
             if team.door.shut_early(self.items) {
-                self.abandon(team);
+                self.abandon(team, Branches::none(0));
             }
         };
         guarded(on_unwind, || {
@@ -46,48 +45,47 @@ impl Job<'_> {
             team.rouse(1, Need::Watch, self.source);
             self.work.run_share(0, 0, rest);
         });
-        if team.door.was_opened(self.items) { self.finish(team, 0) } else { Outcome::default() }
-    }
-
-    /// The same part goes to the same seat each time, so its data stays in that core's cache.
-    #[inline(always)]
-    pub fn deal(&self, team: &Team) {
-        for seat in 0..self.width {
-            team.share(seat).fill(even_part(self.items, self.width, seat));
-        }
-        if !self.dynamic {
-            team.transit.set_reach(self.width);
+        if team.door.was_opened(self.items) {
+            self.finish_rescued(team)
+        } else {
+            Outcome::default()
         }
     }
 
-    #[inline(always)]
-    fn announce(&self, team: &Team) {
-        let job = ptr::from_ref(self).cast();
-        team.end_rest();
-        self.deal(team);
-        if !self.dynamic {
-            team.door.open(job, self.number);
-        }
-        // Last seat first: a helper that takes its offer wakes later seats, which must find theirs.
-        for seat in team.seats[1..self.width].iter().rev() {
-            seat.desk.offer.make(job, self.number);
-        }
+    #[cold]
+    #[inline(never)]
+    fn finish_rescued(&self, team: &Team) -> Outcome {
+        self.finish(team, Branches::none(0))
     }
 
     #[inline(never)]
-    fn finish(&self, team: &Team, patience: Nanos) -> Outcome {
-        let busy = guarded(|| self.abandon(team), || self.drain(team, 0, true));
-        let helpers_busy = self.see_out(team, patience);
+    fn finish(&self, team: &Team, branches: Branches) -> Outcome {
+        let work = || {
+            let own = self.drain(team, self.invited(branches));
+            let mut all = own + self.see_out(team, branches);
+            // Only guests can hold items now, and nobody will come to their help after the caller.
+            if !self.dynamic && !team.door.close_if_empty(self.number) {
+                all += self.drain_exactly(team, 0);
+                team.door.close();
+            }
+            (all, own)
+        };
+        let busy = guarded(|| self.abandon(team, branches), work);
         let reach = self.reach(team);
         Outcome {
-            busy: self.timed.then_some((busy + helpers_busy, busy)),
+            busy: self.timed.then_some(busy),
             rescued_by: (reach > self.width).then_some(reach),
         }
     }
 
     #[cold]
-    fn abandon(&self, team: &Team) {
-        self.abandon_with(team, || _ = self.see_out(team, 0));
+    fn abandon(&self, team: &Team, branches: Branches) {
+        self.abandon_with(team, || {
+            branches.followers().for_each(|seat| _ = team.desk(seat).offer.settle(0, || {}));
+            if !self.dynamic {
+                team.door.close();
+            }
+        });
     }
 
     /// Skips the items that have not started, and has `see_out` wait for those that have. The
@@ -96,22 +94,10 @@ impl Job<'_> {
     pub fn abandon_with(&self, team: &Team, see_out: impl FnOnce()) {
         // Relaxed: it only saves work, and the next job's offers publish its end.
         team.abandoned.store(true, Relaxed);
-        team.share(0).discard();
-        while let Some((seat, _)) = self.find_items(team, 0, true) {
-            team.share(seat).steal_all();
+        while let Some((share, _)) = team.find_exactly(0, || self.reach(team)) {
+            share.steal_all();
         }
         see_out();
         team.abandoned.store(false, Relaxed);
-    }
-
-    /// Returns how long the invited helpers worked.
-    #[inline(always)]
-    fn see_out(&self, team: &Team, patience: Nanos) -> Nanos {
-        let busy =
-            team.seats[1..self.width].iter().map(|seat| seat.desk.offer.settle(patience)).sum();
-        if !self.dynamic {
-            team.door.close();
-        }
-        busy
     }
 }

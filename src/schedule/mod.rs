@@ -8,13 +8,17 @@ mod errand;
 mod frame;
 mod hosted;
 mod job;
+mod laggard;
 mod lead;
 mod lobby;
 mod oversized;
 mod plan;
+mod relay;
+mod search;
 mod serve;
 pub mod spin;
 mod team;
+mod tree;
 mod unwind;
 mod watch;
 mod work;
@@ -23,7 +27,7 @@ pub use frame::{Frame, PoolId};
 pub use hosted::HostLoop;
 pub use lobby::Lobby;
 pub use serve::{Tenure, serve};
-pub use team::Team;
+pub use team::{Cores, Team};
 pub use unwind::guarded;
 pub use work::{GridWork, Work};
 
@@ -39,6 +43,7 @@ use job::Job;
 use oversized::with_lanes;
 use plan::{Outcome, Plan, Planner};
 use team::MAX_ITEMS;
+use tree::FAN_OUT;
 
 /// Where helping threads come from.
 pub trait Source: Sync {
@@ -75,14 +80,13 @@ pub struct Scheduler {
 }
 
 impl Scheduler {
-    /// At most `processors` of the `seats` are kept awake, unless items block.
     pub fn new(
-        pool: PoolId, seats: usize, processors: usize, is_hosted: bool,
+        pool: PoolId, seats: usize, cores: Cores, is_hosted: bool,
     ) -> Result<Self, OutOfMemory> {
-        let team = try_arc(Team::new(pool, seats, processors)?)?;
+        let team = try_arc(Team::new(pool, seats, cores)?)?;
         Ok(Self {
             team,
-            planner: Planner::new(processors, is_hosted)?,
+            planner: Planner::new(cores.count, is_hosted)?,
             board: try_box(Board::new())?,
             jobs: 0,
         })
@@ -158,7 +162,7 @@ impl Scheduler {
                 return scheduler.run_inline(call, threads, source);
             }
             scheduler.team.set_room(plan.room, plan.width);
-            let lead = |job: &Job, team: &Team| job.lead(team, plan.patience());
+            let lead = |job: &Job, team: &Team| job.lead(team);
             scheduler.run_shared(call, threads, plan, source, lead)
         })
     }
@@ -174,10 +178,17 @@ impl Scheduler {
             self.planner.note_census(&plan, Census::take());
         }
         let usage = plan.probes_sleep.then(Usage::of_this_thread);
+        // A caller that has moved to another kind of core unsettles its sites.
+        if plan.is_learning && !self.team.speeds.are_equal() {
+            self.team.speeds.update(0);
+        }
         let start = plan.is_timed().then(clock::now);
-        let outcome = run(self, &plan);
+        let mut outcome = run(self, &plan);
         if let Some(start) = start {
-            self.planner.record(&plan, start, outcome, usage);
+            let end = clock::now().max(start);
+            let alone = self.team.speeds.at_full_speed(0, end - start);
+            outcome.busy.get_or_insert((alone, alone));
+            self.planner.record(&plan, start..end, outcome, usage);
         }
         outcome
     }
@@ -192,12 +203,22 @@ impl Scheduler {
                 self.run_shared(Call { work, ..call }, threads, plan, source, lead)
             });
         }
-        let width = plan.width.min(items);
+        let width = if items < plan.width {
+            self.team.speeds.seats_for(items, plan.width)
+        } else {
+            plan.width
+        };
         let job = Job {
             width,
-            bite: if call.dynamic { plan.bite(items) } else { 1 },
-            bands: call.work.bands(width),
-            helpers_steal: plan.helpers_steal(),
+            threads: threads.min(items).max(width),
+            bite: if call.dynamic { plan.bite(items) as u32 } else { 1 },
+            bands: call.work.bands(width) as u32,
+            cost: plan.cost().try_into().unwrap_or(u32::MAX),
+            start: if width > FAN_OUT { clock::now() as u32 } else { 0 },
+            patience: plan.patience() as u32,
+            is_long: plan.is_long(width),
+            may_defer: !self.team.speeds.are_equal()
+                && self.planner.may_defer(self.team.speeds.vain_waits()),
             dynamic: call.dynamic,
             timed: plan.times_threads(),
             ..self.job(call.work, items, threads, source)
@@ -220,7 +241,11 @@ impl Scheduler {
             width: 1,
             bite: 1,
             bands: 1,
-            helpers_steal: true,
+            cost: 0,
+            start: 0,
+            patience: 0,
+            is_long: true,
+            may_defer: false,
             dynamic: false,
             timed: false,
             float: Mode::current(),

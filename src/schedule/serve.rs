@@ -70,8 +70,7 @@ struct Helper<'a> {
 impl<'a> Helper<'a> {
     fn new(team: &'a Team, seat: usize, tenure: Tenure) -> Self {
         let is_borrowed = tenure == Tenure::Borrowed;
-        let (errand, seen) =
-            is_borrowed.then(|| Errand::begin(&team.seats[seat].desk.linger)).unzip();
+        let (errand, seen) = is_borrowed.then(|| Errand::begin(&team.desk(seat).linger)).unzip();
         Self {
             team,
             seat,
@@ -90,7 +89,7 @@ impl<'a> Helper<'a> {
 
     /// Returns whether another thread woke it.
     fn rest(&self, watch: &Watch, rest: Rest) -> bool {
-        self.team.seats[self.seat].presence.rest(rest, || self.has_work(watch, rest))
+        self.team.presence(self.seat).rest(rest, || self.has_work(watch, rest))
     }
 
     /// For a borrowed thread. False if it has to stay.
@@ -101,12 +100,12 @@ impl<'a> Helper<'a> {
         let is_free = || !self.has_work(watch, Rest::Leave);
         // A stream of short calls always has work, so it pauses: the next call summons a successor.
         let must_stay = || if is_over { !spin::until(GLANCE, is_free) } else { !is_free() };
-        self.team.seats[self.seat].presence.rest(Rest::Leave, must_stay)
+        self.team.presence(self.seat).rest(Rest::Leave, must_stay)
     }
 
     #[inline(always)]
     fn has_news(&self) -> bool {
-        self.team.seats[self.seat].desk.offer.is_news(self.seen)
+        self.team.desk(self.seat).offer.is_news(self.seen)
     }
 
     /// Takes offers for as long as they keep coming.
@@ -136,7 +135,7 @@ impl<'a> Helper<'a> {
     #[inline]
     fn await_offer(&mut self) -> bool {
         if let Some(errand) = &mut self.errand {
-            let (team, offer) = (self.team, &self.team.seats[self.seat].desk.offer);
+            let (team, offer) = (self.team, &self.team.desk(self.seat).offer);
             return !errand.is_over(self.courtesy.last_yield())
                 && errand.await_call(|| offer.is_news(self.seen), || team.is_resting());
         }
@@ -162,11 +161,11 @@ impl<'a> Helper<'a> {
 
     #[inline]
     fn take_offer(&mut self) {
-        let offer = &self.team.seats[self.seat].desk.offer;
+        let offer = &self.team.desk(self.seat).offer;
         Board::prefetch(offer.job());
-        if let Some(job) = offer.take(&mut self.seen) {
-            let help = |job: &Job| job.help(self.team, self.seat, job.helpers_steal);
-            // SAFETY: the caller keeps the job alive until `finish`.
+        if let Some((job, branch_end)) = offer.take(&mut self.seen) {
+            let help = |job: &Job| job.answer(self.team, self.seat..branch_end);
+            // SAFETY: the head keeps the job alive until `finish`.
             let busy = unsafe { Loan::read(job, help) };
             offer.finish(self.seen, busy);
         }
@@ -176,11 +175,11 @@ impl<'a> Helper<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schedule::PoolId;
+    use crate::schedule::{Cores, PoolId};
 
     #[test]
     fn a_helper_does_not_spin_while_the_team_rests() {
-        let team = Team::new(PoolId(1), 2, 2).unwrap();
+        let team = Team::new(PoolId(1), 2, Cores { count: 2, are_unequal: false }).unwrap();
         let mut helper = Helper::new(&team, 1, Tenure::Owned);
         team.rest();
         // A spin of any length yields.

@@ -6,8 +6,10 @@
 
 use super::Tenure;
 use super::errand::LINGER;
-use super::job::Job;
+use super::job::{Job, Role};
+use super::search::Search;
 use super::team::{Need, Rest, Sight, Team};
+use super::tree::Branches;
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::loan::Loan;
 use crate::sys::sync::{SeqCst, fence};
@@ -66,9 +68,9 @@ impl<'a> Watch<'a> {
     /// a job needs that or, if it `keeps_vigil`, for a while after the last.
     pub fn look(&mut self, keeps_vigil: bool) -> Option<Nanos> {
         if self.seat == 1 {
-            self.team.door.push(self.team.share(0));
+            self.team.door.push(&self.team.desk(0).share);
         }
-        let (sight, reach, now) = (self.team.door.look(), self.team.transit.reach(), clock::now());
+        let (sight, reach, now) = (self.team.door.look(), self.team.reach.get(), clock::now());
         let is_new = self.job != sight.number;
         if is_new {
             (self.job, self.examined, self.caller_time) = (sight.number, now, None);
@@ -82,10 +84,12 @@ impl<'a> Watch<'a> {
             // Wrapping: a clock that went back brings help early, and not late.
             if self.seat < reach || now.wrapping_sub(self.examined) >= patience {
                 self.examined = now;
-                let door = &self.team.door;
+                let team = self.team;
+                // From outside, or every thread would write the door's line as a long job ends.
+                let has_items = team.find_exactly(self.seat, || team.reach.get()).is_some();
                 // SAFETY: the job is alive during a visit, and the reference ends with it.
                 let stay = |job| unsafe { Loan::read(job, |job| self.attend(job)) };
-                if door.visit(sight.number, stay) != Some(false) {
+                if !has_items || team.door.visit(sight.number, stay) != Some(false) {
                     self.finished = sight.number;
                 }
             } else if is_new {
@@ -105,7 +109,7 @@ impl<'a> Watch<'a> {
     /// Whether the door needs another look before this thread may `rest`.
     pub fn is_overdue(&self, rest: Rest) -> bool {
         let sight = self.team.door.look();
-        let is_called_in = self.seat < self.team.transit.reach();
+        let is_called_in = self.seat < self.team.reach.get();
         let will_look_again = matches!(rest, Rest::Doze(_));
         let is_ajar = self.seat == 1 && self.team.door.is_ajar();
         if will_look_again {
@@ -116,14 +120,14 @@ impl<'a> Watch<'a> {
     }
 
     fn is_needed(&self, sight: Sight) -> bool {
-        sight.open && sight.number != self.finished && self.seat <= self.team.transit.reach()
+        sight.open && sight.number != self.finished && self.seat <= self.team.reach.get()
     }
 
     /// As a guest: joins the job, or decides to go on watching. True if it has no more to do there.
     fn attend(&mut self, job: &Job) -> bool {
         let (team, seat) = (self.team, self.seat);
-        if seat == team.transit.reach() {
-            if seat >= job.threads || job.find_items(team, seat, true).is_none() {
+        if seat == team.reach.get() {
+            if seat >= job.threads {
                 return true;
             }
             let stalled = self.find_stall(seat) || self.finds_caller_asleep(job);
@@ -136,13 +140,13 @@ impl<'a> Watch<'a> {
             let reach = if seat < team.processors { team.processors } else { 2 * seat };
             self.call_in(job, reach.min(job.threads));
         }
-        job.help(team, seat, true);
+        job.help(team, Role { branches: Branches::none(seat), search: Search::Exact });
         true
     }
 
     /// Brings in the seats below `reach`, and has the one at `reach` watch.
     fn call_in(&self, job: &Job, reach: usize) {
-        self.team.transit.set_reach(reach);
+        self.team.reach.set(reach);
         // SeqCst: pairs with `Presence::rest`.
         fence(SeqCst);
         // A host may run other work inside `schedule`. If that calls the pool, it must nest.
@@ -166,6 +170,7 @@ impl<'a> Watch<'a> {
 
     /// Looks at every share, so that the next look has them all to compare with.
     fn find_stall(&self, reach: usize) -> bool {
-        (0..reach).filter(|&seat| self.team.share(seat).look_for_stall()).count() != 0
+        let shares = (0..reach).flat_map(|seat| self.team.desk(seat).shares());
+        shares.filter(|share| share.look_for_stall()).count() != 0
     }
 }

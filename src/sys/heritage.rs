@@ -1,6 +1,6 @@
 //! What a worker takes from the thread that created its pool, whichever thread starts it later.
 
-use super::processors::Affinity;
+use super::affinity::Affinity;
 use std::cell::Cell;
 use std::{mem, ptr};
 

@@ -4,10 +4,13 @@
 #[cfg(not(any(target_os = "linux", target_os = "android")))]
 compile_error!("pthreadpool supports Linux only");
 
+pub mod affinity;
 pub mod cache;
 mod cell;
 pub mod census;
 pub mod clock;
+pub mod cpuinfo;
+mod files;
 pub mod float;
 pub mod fork;
 pub mod futex;
@@ -15,9 +18,11 @@ pub mod heritage;
 pub mod loan;
 pub mod memory;
 pub mod modules;
+pub mod pinning;
 pub mod process;
 pub mod processors;
 mod quota;
 pub mod sync;
 pub mod thread;
+pub mod topology;
 mod usage;

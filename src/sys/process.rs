@@ -24,12 +24,12 @@ extern "C" fn on_loading() {
 }
 
 /// Lends `read` an environment variable. It is empty if unset, and in a setuid process.
-pub fn with_variable(name: &CStr, read: impl FnOnce(&[u8])) {
+pub fn with_variable<R>(name: &CStr, read: impl FnOnce(&[u8]) -> R) -> R {
     // SAFETY: `getenv` gives NULL or a C string, which lasts while nobody changes the environment.
     unsafe {
         let value = libc::getenv(name.as_ptr());
         let is_usable = !value.is_null() && libc::getauxval(libc::AT_SECURE) == 0;
-        read(if is_usable { CStr::from_ptr(value).to_bytes() } else { &[] });
+        read(if is_usable { CStr::from_ptr(value).to_bytes() } else { &[] })
     }
 }
 

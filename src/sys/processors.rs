@@ -1,9 +1,13 @@
 //! How many processors there are, and which of them a thread may use.
 
+use super::affinity::Affinity;
 use super::memory::OutOfMemory;
 use super::sync::{AtomicUsize, Relaxed};
 use super::{clock, quota};
-use std::mem;
+
+/// A thread hands a job to 2³ − 1 others on each level of the tree. Its stores to them overlap, and
+/// many chips have eight cores to a cache. The models take fewer, to get a tree from few threads.
+pub const FAN_OUT_LOG: u32 = 3;
 
 /// The last quota that was read, or zero.
 static LAST_QUOTA: AtomicUsize = AtomicUsize::new(0);
@@ -50,38 +54,11 @@ pub fn current() -> usize {
 
 /// Moves this thread to another of its processors, if it has one. Its mask ends as it was.
 pub fn move_elsewhere() {
-    let (Some(mask), here) = (Affinity::of_this_thread(), current()) else { return };
-    let (mut others, per_set) = (mask, 8 * size_of::<libc::cpu_set_t>());
-    // SAFETY: the bit is within the set.
-    unsafe { libc::CPU_CLR(here % per_set, &mut others.0[here / per_set]) };
+    let Some(mask) = Affinity::of_this_thread().filter(|mask| mask.count() > 1) else { return };
+    let mut others = mask;
+    others.set(current(), false);
     others.apply_to_this_thread();
     // The move itself picks any processor; waking up picks an idle one.
     clock::sleep(1);
     mask.apply_to_this_thread();
-}
-
-/// A thread's affinity mask, with room for Linux's limit of 8,192 processors.
-#[derive(Clone, Copy)]
-pub struct Affinity([libc::cpu_set_t; 8]);
-
-impl Affinity {
-    pub fn of_this_thread() -> Option<Self> {
-        // SAFETY: a mask is plain integers, and the kernel writes no more than its size.
-        unsafe {
-            let mut mask: Self = mem::zeroed();
-            let status = libc::sched_getaffinity(0, size_of::<Self>(), mask.0.as_mut_ptr());
-            (status == 0).then_some(mask)
-        }
-    }
-
-    fn count(&self) -> usize {
-        // SAFETY: `CPU_COUNT` only counts bits.
-        self.0.iter().map(|set| unsafe { libc::CPU_COUNT(set) } as usize).sum()
-    }
-
-    /// If none of these processors is allowed any more, the thread keeps the mask it has.
-    pub fn apply_to_this_thread(&self) {
-        // SAFETY: the kernel reads no more than the mask's size.
-        unsafe { libc::sched_setaffinity(0, size_of::<Self>(), self.0.as_ptr()) };
-    }
 }

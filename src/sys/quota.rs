@@ -2,15 +2,12 @@
 //!
 //! `available_parallelism` knows it too, but aborts when memory runs out.
 
+use super::files::{numbers, read, split};
 use super::memory::OutOfMemory;
-use super::thread::without_cancellation;
-use std::fs::File;
-use std::io::{Read, Write};
-use std::os::fd::FromRawFd;
 
 /// The whole processors that the quota pays for, and at least one. `usize::MAX` if there is none.
 pub fn processors() -> Result<usize, OutOfMemory> {
-    without_cancellation(|| processors_under(b""))
+    processors_under(b"")
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +23,7 @@ fn processors_under(root: &[u8]) -> Result<usize, OutOfMemory> {
     let Some((mount, mut folder)) = find_mount(&mounts, version, group) else {
         return Ok(usize::MAX);
     };
-    // The tightest quota binds, whichever ancestor has it.
+    // The tightest quota binds, whichever ancestor has it. `max` and `-1` are no numbers.
     let mut least = usize::MAX;
     loop {
         let file = |name| read(&[root, mount, folder, name]);
@@ -81,57 +78,13 @@ fn find_mount<'a>(
     })
 }
 
-fn split(text: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
-    text.split(move |&byte| byte == separator)
-}
-
-/// Ends at `max` or `-1`, which mean no quota.
-fn numbers(text: &[u8]) -> impl Iterator<Item = usize> {
-    split(text.trim_ascii(), b' ').map_while(|word| str::from_utf8(word).ok()?.parse().ok())
-}
-
-/// The file at the joined `path`. One that cannot be read is empty.
-fn read(path: &[&[u8]]) -> Result<Vec<u8>, OutOfMemory> {
-    const STEP: usize = 4096;
-    let mut text = Vec::new();
-    let Some(mut file) = open(path) else { return Ok(text) };
-    loop {
-        let length = text.len();
-        text.try_reserve(STEP).map_err(|_| OutOfMemory)?;
-        text.resize(length + STEP, 0);
-        let added = file.read(&mut text[length..]).unwrap_or(0);
-        text.truncate(length + added);
-        if added == 0 {
-            return Ok(text);
-        }
-    }
-}
-
-/// `File::open` allocates for a long path.
-fn open(path: &[&[u8]]) -> Option<File> {
-    let mut joined = [0; libc::PATH_MAX as usize];
-    let mut rest = &mut joined[..libc::PATH_MAX as usize - 1];
-    path.iter().try_for_each(|part| rest.write_all(part)).ok()?;
-    // SAFETY: the last byte is still zero, and nothing else owns a new descriptor.
-    unsafe {
-        let descriptor = libc::open(joined.as_ptr().cast(), libc::O_RDONLY | libc::O_CLOEXEC);
-        (descriptor >= 0).then(|| File::from_raw_fd(descriptor))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::fs;
+    use crate::sys::files::with_tree;
 
     fn processors_with(files: &[(&str, &str)]) -> usize {
-        let root = tempfile::tempdir().unwrap();
-        for (name, text) in files {
-            let path = root.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        processors_under(root.path().as_os_str().as_encoded_bytes()).unwrap()
+        with_tree(files, processors_under).unwrap()
     }
 
     #[test]

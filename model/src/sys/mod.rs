@@ -3,6 +3,7 @@
 mod atomic;
 pub mod heritage;
 pub mod loan;
+pub mod pinning;
 pub mod sync;
 pub mod thread;
 mod time;
@@ -54,6 +55,8 @@ pub mod processors {
     use super::memory::OutOfMemory;
     pub use available as recently_available;
 
+    pub const FAN_OUT_LOG: u32 = 1;
+
     pub fn available(_: Option<&()>) -> Result<usize, OutOfMemory> {
         Ok(online())
     }
@@ -70,5 +73,19 @@ pub mod processors {
 
     pub fn imposed_width() -> Option<usize> {
         None
+    }
+}
+
+pub mod topology {
+    use super::memory::OutOfMemory;
+
+    pub const FULL_SPEED: u32 = 1024;
+
+    pub fn is_unequal(_: Option<&()>) -> Result<bool, OutOfMemory> {
+        Ok(false)
+    }
+
+    pub fn speed_here() -> u32 {
+        FULL_SPEED
     }
 }

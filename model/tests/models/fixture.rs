@@ -5,6 +5,7 @@ use pthreadpool_model::grid::{Grid, Tile};
 use pthreadpool_model::helpers::Supply;
 use pthreadpool_model::pool::{self, Core, Flags, Identity};
 use pthreadpool_model::sys::clock::{self, Nanos};
+use pthreadpool_model::sys::pinning::Pinning;
 use pthreadpool_model::sys::sync::{AtomicU32, Relaxed};
 use pthreadpool_model::sys::thread::{self, Thread};
 use pthreadpool_model::world;
@@ -87,7 +88,7 @@ impl Pool {
     }
 
     pub fn on(threads: usize, supply: Supply) -> Self {
-        let core = Box::into_raw(Core::create(threads, supply).unwrap());
+        let core = Box::into_raw(Core::create(threads, supply, &Pinning).unwrap());
         Self { core, scratch: Box::into_raw(Box::default()) }
     }
 

@@ -6,6 +6,7 @@ mod fixture;
 mod host;
 mod hosted;
 mod sharing;
+mod tree;
 mod watching;
 mod weakenings;
 

@@ -1,5 +1,6 @@
 //! The seam, with the names of the real one.
 
+pub mod loan;
 pub mod sync;
 pub mod thread;
 mod time;
@@ -11,9 +12,11 @@ pub mod float;
 pub mod memory;
 #[path = "../../../src/sys/usage.rs"]
 mod usage;
-// Neither stand-in has masks or priorities.
+// Threads have no masks here either.
 #[path = "../../../model/src/sys/heritage.rs"]
 pub mod heritage;
+#[path = "../../../model/src/sys/pinning.rs"]
+pub mod pinning;
 
 pub use time::{clock, futex};
 
@@ -23,34 +26,6 @@ pub mod cache {
 
     pub fn prefetch(address: *const u8) {
         world::access(address.addr(), Access::Prefetch, || {});
-    }
-}
-
-pub mod loan {
-    use super::cache::LINE;
-    use crate::world::{self, Access};
-    use std::ptr;
-
-    pub struct Loan;
-
-    /// A job's work lies behind it, and takes about a line.
-    fn touch<T>(data: *const T, access: Access) {
-        world::access_all(data.addr(), size_of::<T>() + LINE, access);
-    }
-
-    impl Loan {
-        pub fn begin<T>(data: &T) -> Self {
-            touch(ptr::from_ref(data), Access::Store);
-            Self
-        }
-
-        /// # Safety
-        /// As in the real seam.
-        pub unsafe fn read<T, R>(data: *const (), reader: impl FnOnce(&T) -> R) -> R {
-            touch(data.cast::<T>(), Access::Load);
-            // SAFETY: promised by our caller.
-            reader(unsafe { &*data.cast() })
-        }
     }
 }
 
@@ -93,6 +68,8 @@ pub mod processors {
     pub use crate::world::{core as current, move_elsewhere};
     pub use available as recently_available;
 
+    pub const FAN_OUT_LOG: u32 = 3;
+
     pub fn available(_: Option<&()>) -> Result<usize, OutOfMemory> {
         Ok(online())
     }
@@ -110,10 +87,10 @@ pub mod topology {
     pub use crate::machine::FULL_SPEED;
     use crate::world;
 
-    pub fn is_unequal(_: Option<&()>) -> bool {
-        world::machine(|machine| {
+    pub fn is_unequal(_: Option<&()>) -> Result<bool, super::memory::OutOfMemory> {
+        Ok(world::machine(|machine| {
             machine.shows_speeds && machine.speeds.iter().any(|&speed| speed != machine.speeds[0])
-        })
+        }))
     }
 
     pub fn speed_here() -> u32 {

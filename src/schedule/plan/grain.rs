@@ -4,16 +4,14 @@
 //! it, by an amount that depends on the network and on where the threads happen to run. So the
 //! pool tries other grains now and then, on whole rounds of its workload, and keeps the fastest.
 
-use super::trial::{LEVELS, Trial};
+use super::trial::{LEVELS, Trial, WidthAt};
 use crate::sys::clock::{MILLISECOND, Nanos};
 
-/// The grain at level 0 is 512 ns, about one hand-over and back between near cores. Each level
-/// doubles it; at the last, calls of 131 µs and more are still shared.
-const FINEST_LOG: usize = 9;
+/// The grain at level 0 is 32 ns, which gives the least call that is ever shared eight threads. Each
+/// level doubles it; at the last, calls of 131 µs and more are still shared.
+const FINEST_LOG: usize = 5;
 /// Shares calls from 4 µs, which gains little or loses little wherever the cores are.
-const FIRST_LEVEL: usize = 2;
-/// Below this cost, no grain shares a call.
-pub const TRIVIAL: Nanos = 2 << FINEST_LOG;
+const FIRST_LEVEL: usize = 6;
 /// A level is tried again after this many times what its last trial lost.
 const THRIFT: Nanos = 400;
 /// The same for a coarser level. It can become better only by the present one becoming slower,
@@ -30,10 +28,10 @@ const SETTLING: Nanos = 8;
 /// What timing one call costs.
 const TIMING_COST: Nanos = 60;
 
-/// How many threads a call of `cost` gets at `level`.
+/// How often the grain of `level` can be doubled within `cost`.
 #[inline(always)]
-pub fn width(level: usize, cost: Nanos, limit: usize) -> usize {
-    (cost >> (FINEST_LOG + level)).min(limit as Nanos).max(1) as usize
+pub fn doublings(level: usize, cost: Nanos) -> usize {
+    (cost >> (FINEST_LOG + level) | 1).ilog2() as usize
 }
 
 /// Its times are readings of the planner's clock of work done.
@@ -67,18 +65,23 @@ impl Grain {
         self.trial.as_ref().map_or(self.level, Trial::level)
     }
 
+    #[inline(always)]
+    pub fn is_on_trial(&self) -> bool {
+        self.trial.is_some()
+    }
+
     /// Whether a trial wants this call timed, and given to `record`.
-    #[inline]
-    pub fn admit(&mut self, key: u64, cost: Nanos, limit: usize, now: Nanos) -> bool {
-        now >= self.next_trial && self.admit_to_trial(key, cost, limit, now)
+    #[inline(always)]
+    pub fn admit(&mut self, key: u64, cost: Nanos, now: Nanos, width_at: WidthAt) -> bool {
+        now >= self.next_trial && self.admit_to_trial(key, cost, now, width_at)
     }
 
     #[inline(never)]
-    fn admit_to_trial(&mut self, key: u64, cost: Nanos, limit: usize, now: Nanos) -> bool {
+    fn admit_to_trial(&mut self, key: u64, cost: Nanos, now: Nanos, width_at: WidthAt) -> bool {
         let trial = self.trial.get_or_insert_with(|| {
             Trial::new(self.level, self.pace, self.due.map(|due| due <= now))
         });
-        if trial.admit(key, cost, limit) {
+        if trial.admit(key, cost, width_at) {
             return true;
         }
         let least = LEAST_INTERVAL.max(SETTLING * trial.incumbent_work());

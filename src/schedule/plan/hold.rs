@@ -23,9 +23,10 @@ impl Hold {
         now < self.end
     }
 
-    /// The last one must have ended.
+    /// Unless one lasts.
     pub fn begin(&mut self, now: Nanos) {
-        let grown = if now - self.end < RELAPSE { self.length * GROWTH } else { 0 };
+        let Some(since_last) = now.checked_sub(self.end) else { return };
+        let grown = if since_last < RELAPSE { self.length * GROWTH } else { 0 };
         self.length = grown.clamp(SHORTEST, LONGEST);
         self.end = now + self.length;
     }

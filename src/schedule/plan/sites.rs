@@ -15,6 +15,9 @@ const WAYS: usize = 4;
 const SAMPLE_INTERVAL: u8 = 64;
 /// A change in cost by no more than this says nothing, however small the cost.
 const JITTER: Nanos = 200;
+/// Each helper's time includes a few moves of the scheduler's own lines. If that raised the cost, a
+/// wide call would earn itself still more threads.
+const HELPERS_OVERHEAD: Nanos = 200;
 /// A call that a watcher met twice took at least about this long.
 const RESCUED_COST: Nanos = MILLISECOND;
 /// A site that keeps blocking gets all threads for four times as many calls each time, up to this.
@@ -35,6 +38,8 @@ pub struct Site {
     tag: u32,
     /// Time on one thread; zero if unknown.
     cost: u32,
+    /// The power of two below the cost, unless that has only just crossed it.
+    octave: u8,
     calls_until_sample: u8,
     trust: Trust,
     /// How many more calls get all threads, and how many were last granted.
@@ -47,6 +52,12 @@ impl Site {
     #[inline(always)]
     pub fn cost(&self) -> Nanos {
         self.cost.into()
+    }
+
+    /// The cost, held within its octave. Noise would otherwise send threads to sleep and wake them.
+    #[inline(always)]
+    pub fn steady_cost(&self) -> Nanos {
+        self.cost().min((2 << self.octave) - 1).max(1 << self.octave)
     }
 
     pub fn is_settled(&self) -> bool {
@@ -80,8 +91,10 @@ impl Site {
 
     /// Interrupts and cold caches only ever add time, so a low sample is believed at once and a
     /// high one when it repeats. `noise` is any number whose low bits vary.
-    pub fn record(&mut self, sample: Nanos, noise: u64) {
+    pub fn record(&mut self, sample: Nanos, helpers: usize, noise: u64) {
         let (sample, cost) = (sample.clamp(1, u32::MAX.into()), Nanos::from(self.cost));
+        let allowance = if cost == 0 { 0 } else { helpers as Nanos * HELPERS_OVERHEAD };
+        let sample = sample.saturating_sub(allowance).max(sample.min(cost));
         let (is_high, is_low) =
             (sample > cost + cost / 2 + JITTER || cost == 0, sample + JITTER < cost - cost / 3);
         (self.trust, self.cost) = if is_high && cost != 0 && self.trust != Trust::Doubted {
@@ -91,6 +104,9 @@ impl Site {
         } else {
             (Trust::Settled, ((3 * cost + sample) / 4) as u32)
         };
+        if !self.is_settled() || self.steady_cost().abs_diff(self.cost()) > self.cost() / 8 {
+            self.octave = self.cost.ilog2() as u8;
+        }
         let interval = SAMPLE_INTERVAL + (noise >> 3) as u8 % SAMPLE_INTERVAL;
         self.calls_until_sample = if self.is_settled() { interval } else { 0 };
     }
@@ -98,6 +114,7 @@ impl Site {
     /// A watcher met this call twice.
     pub fn note_rescue(&mut self) {
         self.cost = self.cost.max(RESCUED_COST as u32);
+        self.octave = self.cost.ilog2() as u8;
         self.unsettle();
     }
 

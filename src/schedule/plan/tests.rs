@@ -118,7 +118,7 @@ const NETWORK: [Nanos; 9] = [300, 1500, 1500, 3000, 3000, 6000, 12_000, 24_000, 
 #[test]
 fn an_unknown_call_is_shared_and_then_sized_by_its_cost() {
     let mut machine = Machine::new(4, 200, 0);
-    for (site, cost, width) in [(1, 100, 1), (2, 6500, 3), (3, MILLISECOND, 4)] {
+    for (site, cost, width) in [(1, 100, 1), (2, 6500, 2), (3, MILLISECOND, 4)] {
         assert_eq!(machine.call(site, cost), 4);
         assert_eq!(machine.call(site, cost), width);
     }

@@ -4,10 +4,9 @@
 //! is whole inferences. Its score is the time that passed for each unit of work, which also
 //! compares laps that held different calls.
 
-use super::grain::width;
 use crate::sys::clock::{MICROSECOND, Nanos};
 
-pub const LEVELS: usize = 8;
+pub const LEVELS: usize = 12;
 /// One lap warms the caches and wakes the helpers; the median of the other three counts.
 const LAPS: usize = 4;
 /// Longer than a wake-up, and than the clock's noise by far.
@@ -23,8 +22,14 @@ const UNIT: Nanos = 1 << 12;
 const NOISE: u64 = 128;
 /// A level whose first two laps are both slower by one part in this many gets no more.
 const CLEAR_LOSS: u64 = 24;
+/// A level is not tried if, even with sharing for free, its laps would take this many times as long.
+/// Short of that it may win, because sharing inflates the costs.
+const HOPELESS: Nanos = 2;
 /// Calls that have become slower by one part in this many mean that sharing has become dearer.
 const SLOWDOWN: u64 = 12;
+
+/// How many threads a call would get at each level.
+pub type WidthAt<'a> = &'a dyn Fn(usize) -> usize;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -39,6 +44,12 @@ struct Showing {
     /// costs, which rise when sharing does.
     pace: Nanos,
     work: Nanos,
+}
+
+impl Showing {
+    fn time(self) -> Nanos {
+        self.score.saturating_mul(self.work) / UNIT
+    }
 }
 
 pub struct Trial {
@@ -97,14 +108,18 @@ impl Trial {
         self.calls
     }
 
+    /// About as the planner's clock counts it.
     pub fn incumbent_work(&self) -> Nanos {
-        self.results[self.incumbent].map_or(0, |result| result.work)
+        self.results[self.incumbent].map_or(0, |result| result.work.min(2 * result.time()))
     }
 
     /// Counts a call that is about to run at `level()`. False if the trial is over instead.
-    pub fn admit(&mut self, key: u64, cost: Nanos, limit: usize) -> bool {
+    pub fn admit(&mut self, key: u64, cost: Nanos, width_at: WidthAt) -> bool {
         let came_round = key == self.first_site || self.calls - self.first_call >= MOST_LAP_CALLS;
-        if came_round && self.lap.time >= SHORTEST_LAP && !self.end_lap() {
+        // Threads start and wake a level of the tree at a time, at worst one in each call.
+        let is_warm = self.laps != 0
+            || self.calls - self.first_call + 1 >= 2 * u64::from(width_at(self.level).ilog2());
+        if came_round && is_warm && self.lap.time >= SHORTEST_LAP && !self.end_lap() {
             return false;
         }
         if self.lap.work == 0 {
@@ -112,7 +127,7 @@ impl Trial {
         }
         if self.level == self.incumbent {
             for (level, ideal) in self.ideal.iter_mut().enumerate() {
-                *ideal += cost / width(level, cost, limit) as Nanos;
+                *ideal += cost / width_at(level) as Nanos;
             }
         }
         self.lap.work += cost;
@@ -147,10 +162,16 @@ impl Trial {
         (self.results[self.level], self.due[self.level]) = (showing, false);
         if to_beat.is_none() {
             if self.has_slowed() {
-                self.due[self.incumbent + 1..].fill(true);
+                // The next finer one too: a cost that has fallen may have cost its call some threads.
+                self.due[self.incumbent.saturating_sub(1)..].fill(true);
+                self.due[self.incumbent] = false;
             }
+            let hopeless = HOPELESS * showing.map_or(0, Showing::time);
+            let end =
+                self.ideal.partition_point(|&ideal| ideal <= hopeless).max(self.incumbent + 1);
+            self.due[end..].fill(false);
             self.drop_lookalikes((0..self.incumbent).rev());
-            self.drop_lookalikes(self.incumbent + 1..LEVELS);
+            self.drop_lookalikes(self.incumbent + 1..end);
         } else if self.level > self.incumbent && loses(score) {
             // If sharing less was worse, so is sharing less still, unless that is next to nothing.
             for level in self.level + 1..self.coarsest {

@@ -92,10 +92,17 @@ impl Door {
         }
     }
 
-    /// For the caller: lets no more guests in, and waits for those inside.
+    /// For the caller: closes the door of job `number`, unless it has a guest or has had to help.
     #[inline(always)]
-    pub fn close(&self) {
+    pub fn close_if_empty(&self, number: u64) -> bool {
+        let closed = number << NUMBER_SHIFT;
         // Acquire: pairs with the guests that have left.
+        self.word.compare_exchange(closed | OPEN, closed, Acquire, Relaxed).is_ok()
+    }
+
+    /// For the caller: lets no more guests in, and waits for those inside.
+    pub fn close(&self) {
+        // Acquire: as in `close_if_empty`.
         if self.word.fetch_sub(OPEN, Acquire) & GUESTS != 0 {
             self.await_guests();
         }
@@ -106,7 +113,7 @@ impl Door {
         loop {
             // Acquire: if this shows the last departure, so does the word.
             let departures = self.departures.load(Acquire);
-            // Acquire: as in `close`.
+            // Acquire: as in `close_if_empty`.
             if self.word.load(Acquire) & GUESTS == 0 {
                 return;
             }

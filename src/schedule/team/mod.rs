@@ -1,33 +1,40 @@
 //! What the threads of a pool share. It outlives every job, and for borrowed threads the pool too.
 
+mod desk;
 mod door;
 mod linger;
 mod offer;
 mod presence;
 mod share;
+mod speeds;
 mod transit;
 
+pub use desk::seats_after;
 pub use door::Sight;
 pub use linger::Linger;
 pub use offer::Seen;
 pub use presence::{Need, Rest};
 pub use share::{MAX_ITEMS, Share};
 
+use super::tree::Branches;
 use super::{Frame, PoolId, Source};
 use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::processors;
 use crate::sys::sync::{AtomicBool, AtomicU32, AtomicUsize, CachePadded, Relaxed, SeqCst, fence};
+use desk::Desk;
 use door::Door;
-use offer::Offer;
 use presence::{Presence, Roused};
+use speeds::Speeds;
 use std::hint::cold_path;
-use transit::Transit;
+use std::ops::Range;
+use transit::Reach;
 
 pub struct Team {
     pub(super) pool: PoolId,
     pub(super) processors: usize,
     /// A seat's index is its thread's id. Seat 0 is the caller's.
-    pub(super) seats: Box<[Seat]>,
+    seats: Box<[Seat]>,
+    pub(super) speeds: Speeds,
     /// Set while a caller that is unwinding waits for the helpers to leave.
     pub(super) abandoned: AtomicBool,
     rivals: AtomicU32,
@@ -38,30 +45,39 @@ pub struct Team {
     resting: AtomicBool,
     disbanded: AtomicBool,
     pub(super) door: CachePadded<Door>,
-    pub(super) transit: CachePadded<Transit>,
+    pub(super) reach: CachePadded<Reach>,
 }
 
 #[derive(Default)]
-pub struct Seat {
-    /// The line that an idle helper polls. It also brings the helper its job and its items.
-    pub desk: CachePadded<Desk>,
-    /// Apart, because it seldom changes: the caller reads it from its own cache.
-    pub presence: CachePadded<Presence>,
+struct Seat {
+    desk: CachePadded<Desk>,
+    /// Apart, because it seldom changes: the seat's head reads it from its own cache.
+    attendance: CachePadded<Attendance>,
 }
 
 #[derive(Default)]
-pub struct Desk {
-    pub offer: Offer,
-    pub share: Share,
-    pub linger: Linger,
+struct Attendance {
+    presence: Presence,
+    /// Whether its last offer in a wide job was revoked.
+    was_absent: AtomicBool,
+}
+
+/// What a pool knows of the cores that its threads run on.
+#[derive(Clone, Copy)]
+pub struct Cores {
+    /// At most this many seats are kept awake, unless items block.
+    pub count: usize,
+    pub are_unequal: bool,
 }
 
 impl Team {
-    pub(super) fn new(pool: PoolId, seats: usize, processors: usize) -> Result<Self, OutOfMemory> {
+    pub(super) fn new(pool: PoolId, seats: usize, cores: Cores) -> Result<Self, OutOfMemory> {
+        let processors = cores.count;
         Ok(Self {
             pool,
             processors,
             seats: try_slice(seats, |_| Seat::default())?,
+            speeds: Speeds::new(seats, cores.are_unequal)?,
             abandoned: AtomicBool::new(false),
             rivals: AtomicU32::new(0),
             room: AtomicUsize::new(processors),
@@ -69,13 +85,36 @@ impl Team {
             resting: AtomicBool::new(false),
             disbanded: AtomicBool::new(false),
             door: CachePadded::default(),
-            transit: CachePadded::default(),
+            reach: CachePadded::default(),
         })
     }
 
     #[inline(always)]
-    pub(super) fn share(&self, seat: usize) -> &Share {
-        &self.seats[seat].desk.share
+    pub(super) fn desk(&self, seat: usize) -> &Desk {
+        &self.seats[seat].desk
+    }
+
+    #[inline(always)]
+    pub(super) fn presence(&self, seat: usize) -> &Presence {
+        &self.seats[seat].attendance.presence
+    }
+
+    /// A head that was absent last time has a deputy, or its whole branch would miss this job too.
+    #[inline(always)]
+    pub(super) fn branches(&self, seats: Range<usize>) -> Branches {
+        Branches::of(seats).around(|seat| self.was_absent(seat))
+    }
+
+    fn was_absent(&self, seat: usize) -> bool {
+        // Relaxed: only a hint about whom to rely on.
+        self.seats[seat].attendance.was_absent.load(Relaxed)
+    }
+
+    pub(super) fn note_absence(&self, seat: usize, is_absent: bool) {
+        if self.was_absent(seat) != is_absent {
+            // Relaxed: as in `was_absent`.
+            self.seats[seat].attendance.was_absent.store(is_absent, Relaxed);
+        }
     }
 
     /// Any call that `action` makes on the pool nests, under the id of `seat`.
@@ -88,7 +127,7 @@ impl Team {
     /// publishing the reason and this call.
     #[inline]
     pub(super) fn rouse(&self, seat: usize, need: Need, source: &dyn Source) {
-        if self.seats[seat].presence.rouse(need) == Roused::Summoned {
+        if self.presence(seat).rouse(need) == Roused::Summoned {
             cold_path();
             source.summon(self, seat);
         }
@@ -96,19 +135,19 @@ impl Team {
 
     /// Takes `seat` for good, for a thread that was started for it.
     pub fn own_seat(&self, seat: usize) {
-        self.seats[seat].presence.arrive();
+        self.presence(seat).arrive();
     }
 
     /// Takes the first seat that is waiting for a thread.
     pub fn take_any_seat(&self) -> Option<usize> {
-        (1..self.seats.len()).find(|&seat| self.seats[seat].presence.answer_summons())
+        (1..self.seats.len()).find(|&seat| self.presence(seat).answer_summons())
     }
 
     /// When a thread that was summoned will not serve: lets another be summoned. If somebody has
     /// taken `seat` meanwhile, then it is the last seat that still waits which gets no thread.
     pub fn cancel_summons(&self, seat: Option<usize>) {
         let mut candidates = seat.into_iter().chain((1..self.seats.len()).rev());
-        candidates.any(|seat| self.seats[seat].presence.cancel_summons());
+        candidates.any(|seat| self.presence(seat).cancel_summons());
     }
 
     /// For a helper that found another thread wanting its processor.
@@ -193,6 +232,6 @@ impl Team {
     fn wake_all(&self) {
         // SeqCst: pairs with the fence in `Presence::rest`.
         fence(SeqCst);
-        self.seats.iter().for_each(|seat| seat.presence.wake());
+        self.seats.iter().for_each(|seat| seat.attendance.presence.wake());
     }
 }

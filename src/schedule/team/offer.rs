@@ -1,7 +1,7 @@
 //! Inviting one helper to a job: idle, offered, running, and idle again.
 //!
 //! Taking an offer and revoking it are the same compare-and-swap, so exactly one of them happens,
-//! and the caller never waits for a helper that has not started.
+//! and a head never waits for a helper that has not started.
 
 use crate::schedule::spin;
 use crate::sys::clock::Nanos;
@@ -11,7 +11,7 @@ use crate::sys::sync::{Acquire, AtomicPtr, AtomicU32, Relaxed, Release};
 const IDLE: u32 = 0;
 const OFFERED: u32 = 1;
 const RUNNING: u32 = 2;
-/// Running, and the caller sleeps until it is done.
+/// Running, and the head sleeps until it is done.
 const AWAITED: u32 = 3;
 const STATE: u32 = 3;
 
@@ -22,6 +22,8 @@ pub struct Offer {
     /// How long the helper worked, if the job asked.
     busy: AtomicU32,
     job: AtomicPtr<()>,
+    /// Where the branch that the helper is to head ends.
+    branch_end: AtomicU32,
 }
 
 /// What a helper last saw. Any later offer differs from it, even one that was since revoked.
@@ -29,18 +31,19 @@ pub struct Offer {
 pub struct Seen(pub(super) u32);
 
 impl Offer {
-    /// For the caller. The state must be idle.
+    /// For the head. The state must be idle.
     #[inline(always)]
-    pub fn make(&self, job: *const (), number: u64) {
-        // Relaxed: the word publishes it.
+    pub fn make(&self, job: *const (), number: u64, branch_end: usize) {
+        // Relaxed: the word publishes both.
+        self.branch_end.store(branch_end as u32, Relaxed);
         self.job.store(job.cast_mut(), Relaxed);
         // Release: the helper that takes it sees the job, and all that the caller wrote before.
         self.word.store((number as u32) << 2 | OFFERED, Release);
     }
 
-    /// For the caller: revokes the offer, or waits for the helper. Returns how long that worked.
+    /// For the head: waits for the helper and returns how long that worked, or revokes the offer.
     #[inline]
-    pub fn settle(&self, patience: Nanos) -> Nanos {
+    pub fn settle(&self, patience: Nanos, mut before_sleep: impl FnMut()) -> Option<Nanos> {
         loop {
             // Acquire: pairs with `finish`, so the helper's writes are visible and its reads over.
             let word = self.word.load(Acquire);
@@ -49,10 +52,11 @@ impl Offer {
                 |to| self.word.compare_exchange(word, word & !STATE | to, Relaxed, Relaxed);
             match word & STATE {
                 // Relaxed: the word published it.
-                IDLE => return self.busy.load(Relaxed).into(),
-                OFFERED if change(IDLE).is_ok() => return 0,
+                IDLE => return Some(self.busy.load(Relaxed).into()),
+                OFFERED if change(IDLE).is_ok() => return None,
                 // Relaxed: the load above repeats it.
                 RUNNING if !spin::until(patience, || self.word.load(Relaxed) != word) => {
+                    before_sleep();
                     let _ = change(AWAITED);
                 }
                 AWAITED => futex::wait(&self.word, word, None),
@@ -66,6 +70,12 @@ impl Offer {
         matches!(self.word.load(Relaxed) & STATE, RUNNING | AWAITED)
     }
 
+    /// Whether the helper is in the job, or can still come.
+    pub fn is_open(&self) -> bool {
+        // Relaxed: only a hint about whom to wait for.
+        self.word.load(Relaxed) & STATE != IDLE
+    }
+
     /// For the helper: whether an offer was made since `seen`.
     #[inline(always)]
     pub fn is_news(&self, seen: Seen) -> bool {
@@ -73,9 +83,10 @@ impl Offer {
         self.word.load(Relaxed) != seen.0
     }
 
-    /// For the helper: the job, which stays alive until `finish`, unless it was revoked.
+    /// For the helper: the job, which stays alive until `finish`, and where its branch ends.
+    /// `None` if the offer was revoked.
     #[inline]
-    pub fn take(&self, seen: &mut Seen) -> Option<*const ()> {
+    pub fn take(&self, seen: &mut Seen) -> Option<(*const (), usize)> {
         // Relaxed: the exchange checks it.
         let word = self.word.load(Relaxed);
         *seen = Seen(word & !STATE);
@@ -84,7 +95,8 @@ impl Offer {
         }
         // Acquire: pairs with `make`.
         self.word.compare_exchange(word, seen.0 | RUNNING, Acquire, Relaxed).ok()?;
-        Some(self.job())
+        // Relaxed: the word published it.
+        Some((self.job(), self.branch_end.load(Relaxed) as usize))
     }
 
     /// The job last offered. Only `take` makes it safe to read.

@@ -2,7 +2,7 @@
 //!
 //! One word holds both ends, so every claim is one read-modify-write and no item is claimed twice.
 //! Claims only hand out numbers: the offer or the door orders the data that items touch. The
-//! `Release` and `Acquire` on a thief's side are for [`super::Transit`].
+//! `Release` and `Acquire` on a thief's side are for `Transit`.
 
 use crate::sys::sync::{AcqRel, Acquire, AtomicU32, AtomicU64, Relaxed, Release};
 use std::ops::Range;
@@ -28,7 +28,7 @@ fn unpack(ends: u64) -> Range<usize> {
 }
 
 impl Share {
-    /// The share must be empty, and only its owner or a caller between jobs may fill it.
+    /// The share must be empty, and no other thread may be filling it.
     #[inline(always)]
     pub fn fill(&self, items: Range<usize>) {
         // Release: see the module's note.
@@ -45,11 +45,13 @@ impl Share {
         unpack(self.ends.fetch_add(1, Relaxed)).next()
     }
 
-    /// For the owner: half of what is left, or all of it if less than two `bite`s are.
-    #[inline]
-    pub fn claim_front(&self, bite: usize) -> Option<Range<usize>> {
+    /// For the owner: one of that many `parts` of what is left, but at least a `bite`, and all of
+    /// it if less than two are.
+    #[inline(always)]
+    pub fn claim_front(&self, bite: usize, parts: usize) -> Option<Range<usize>> {
         let cut = |left: &Range<usize>| {
-            if left.len() / 2 < bite { left.end } else { left.start + left.len().div_ceil(2) }
+            let part = left.len().div_ceil(parts).max(bite);
+            if left.len() / 2 < bite { left.end } else { left.start + part }
         };
         // Relaxed: see the module's note.
         let before = self.ends.fetch_update(Relaxed, Relaxed, |ends| {
@@ -59,9 +61,15 @@ impl Share {
         before.ok().map(unpack).map(|left| left.start..cut(&left))
     }
 
+    /// For a head that is about to deal them out: all its items, however busy the thieves are.
+    pub fn take(&self) -> Range<usize> {
+        // Release: see the module's note.
+        unpack(self.ends.swap(0, Release))
+    }
+
     /// For the owner: claims all the items, to run none.
     pub fn discard(&self) {
-        self.claim_front(usize::MAX);
+        self.claim_front(usize::MAX, 1);
     }
 
     #[inline]

@@ -1,59 +1,59 @@
-//! Knowing that no item is left, although thieves move items from share to share.
+//! Knowing that no item is left, although threads move items from share to share.
 //!
-//! A scan could miss items that move behind it. So each move is counted, as in a sequence lock,
-//! and an empty scan holds only if no move overlapped it.
+//! A scan could miss items that move behind it. So each seat counts its moves, as in a sequence
+//! lock, and an empty scan holds only if no move overlapped it.
 
-use crate::sys::sync::{Acquire, AtomicU64, AtomicUsize, Relaxed, Release};
+use crate::sys::sync::{Acquire, AtomicU32, AtomicUsize, Relaxed, Release};
 
-/// The low bits count moves under way, the others moves that have ended.
-const ENDED: u64 = 1 << 16;
-
+/// Odd during a move. Only the seat's thread writes it.
 #[derive(Default)]
-pub struct Transit {
-    moves: AtomicU64,
-    reach: AtomicUsize,
-}
+pub struct Transit(AtomicU32);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Moves(u64);
-
-impl Moves {
-    pub fn under_way(self) -> bool {
-        !self.0.is_multiple_of(ENDED)
-    }
+/// A sum of seats' counts.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Moves {
+    sum: u32,
+    pub under_way: bool,
 }
 
 impl Transit {
-    /// Runs a theft whose items end up in the thief's share.
-    #[inline]
-    pub fn carry<R>(&self, theft: impl FnOnce() -> R) -> R {
-        // Relaxed: the theft's `Release` publishes it to any scan that sees the victim's loss.
-        self.moves.fetch_add(1, Relaxed);
-        let result = theft();
-        // Release: a scan that starts after this sees the items in their new share.
-        self.moves.fetch_add(ENDED - 1, Release);
+    /// Runs an action that takes items with `Release`, or opens the door, and then fills shares.
+    #[inline(always)]
+    pub fn carry<R>(&self, action: impl FnOnce() -> R) -> R {
+        // Relaxed: the seat's last thread came before this one.
+        let count = self.0.load(Relaxed);
+        // Relaxed: the action publishes it to any scan that sees the items gone.
+        self.0.store(count.wrapping_add(1), Relaxed);
+        let result = action();
+        // Release: a scan that starts after this sees the items in their new shares.
+        self.0.store(count.wrapping_add(2), Release);
         result
     }
 
-    #[inline(always)]
-    pub fn moves(&self) -> Moves {
+    pub fn add_to(&self, moves: Moves) -> Moves {
         // Acquire: pairs with the end of `carry`.
-        Moves(self.moves.load(Acquire))
+        let count = self.0.load(Acquire);
+        Moves { sum: moves.sum.wrapping_add(count), under_way: moves.under_way || count % 2 == 1 }
     }
+}
 
-    /// How many seats take part in the current non-dynamic job. The next seat watches it.
+/// How many seats take part in the current non-dynamic job. The next seat watches it.
+#[derive(Default)]
+pub struct Reach(AtomicUsize);
+
+impl Reach {
     #[inline(always)]
-    pub fn reach(&self) -> usize {
+    pub fn get(&self) -> usize {
         // Relaxed: the door publishes its first value; a move or a fence publishes later ones.
-        self.reach.load(Relaxed)
+        self.0.load(Relaxed)
     }
 
     #[inline(always)]
-    pub fn set_reach(&self, reach: usize) {
+    pub fn set(&self, reach: usize) {
         // Unchanged, the line stays in every thread's cache.
-        if self.reach() != reach {
-            // Relaxed: as in `reach`.
-            self.reach.store(reach, Relaxed);
+        if self.get() != reach {
+            // Relaxed: as in `get`.
+            self.0.store(reach, Relaxed);
         }
     }
 }

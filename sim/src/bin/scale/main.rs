@@ -5,6 +5,7 @@
 mod rows;
 mod runs;
 
+use pthreadpool_sim::client::Kind;
 use pthreadpool_sim::machine::{NS, Picos};
 use rayon::prelude::*;
 use rows::{Case, Row};
@@ -15,7 +16,8 @@ const LINE_COSTS: [Picos; 3] = [50, 100, 200];
 
 fn print_overheads() {
     println!("| Cores | Overhead with 1 µs for each, ns | The baseline's, ns |\n|--:|--:|--:|");
-    let overheads = |&cores: &usize| (cores, rows::overheads(cores, 100).map(|time| time / NS));
+    let overheads =
+        |&cores: &usize| (cores, rows::overheads(cores, Kind::Fixed, 100).map(|time| time / NS));
     for (cores, [ours, baseline]) in rows::CORES.par_iter().map(overheads).collect::<Vec<_>>() {
         println!("| {cores} | {ours} | {baseline} |");
     }
@@ -23,7 +25,9 @@ fn print_overheads() {
 }
 
 fn print_row(row: &Row, shows_cases: bool) {
-    let run = |case: &Case| LINE_COSTS.map(|lines| (case.figure)(lines));
+    let run = |case: &Case| {
+        LINE_COSTS.map(&case.times).map(|[time, yardstick]| time as f64 / yardstick as f64)
+    };
     let figures: Vec<_> = row.cases.par_iter().with_max_len(1).map(run).collect();
     let print = |name: &str, [half, whole, double]: [f64; 3], verdict: &str| {
         println!(
@@ -33,16 +37,18 @@ fn print_row(row: &Row, shows_cases: bool) {
     };
     let mut misses = Vec::new();
     for (case, &figures) in row.cases.iter().zip(&figures) {
-        let has_missed = figures.iter().any(|&figure| figure > row.limit);
+        let has_missed =
+            figures.iter().any(|&figure| row.target.is_some_and(|target| figure > target));
         misses.extend(has_missed.then_some(case.name.as_str()));
         if shows_cases {
             print(&format!("– {}", case.name), figures, if has_missed { "MISSED" } else { "" });
         }
     }
     let worst = [0, 1, 2].map(|lines| figures.iter().map(|case| case[lines]).fold(0.0, f64::max));
-    let verdict = match misses.join("; ").as_str() {
-        "" => format!("met {}", row.limit),
-        cases => format!("MISSED {}: {cases}", row.limit),
+    let verdict = match (row.target, misses.join("; ").as_str()) {
+        (None, _) => "none".into(),
+        (Some(target), "") => format!("met {target}"),
+        (Some(target), cases) => format!("MISSED {target}: {cases}"),
     };
     print(&row.name, worst, &verdict);
 }

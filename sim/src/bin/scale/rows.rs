@@ -1,6 +1,6 @@
 //! What is simulated, and the target of each row.
 
-use crate::runs::{baseline, best_fixed, keep_migrating, ours, settled_mean, warm};
+use crate::runs::{baseline, best_fixed, imposed, keep_migrating, ours, rounds, warm};
 use fastrand::Rng;
 use pthreadpool_sim::client::{Contender, Even, Kind};
 use pthreadpool_sim::machine::{FULL_SPEED, MS, Machine, NS, Picos, US};
@@ -15,149 +15,174 @@ const SIZES: [Picos; 13] = [
 ];
 /// Linux balances its load at each tick.
 const MIGRATION_INTERVAL: Picos = 4 * MS;
+const ABSENCE: Picos = 4 * MS;
 
 pub struct Case {
     pub name: String,
-    /// Given the cost of moving a line, in per cent.
-    pub figure: Box<dyn Fn(Picos) -> f64 + Send + Sync>,
+    /// A time and its yardstick, given the cost of moving a line in per cent.
+    pub times: Box<dyn Fn(Picos) -> [Picos; 2] + Send + Sync>,
 }
 
 pub struct Row {
     pub name: String,
     pub yardstick: &'static str,
-    pub limit: f64,
+    pub target: Option<f64>,
     pub cases: Vec<Case>,
 }
 
-fn case(name: String, times: impl Fn(Picos) -> [Picos; 2] + Send + Sync + 'static) -> Case {
-    let figure = move |lines| {
-        let [time, yardstick] = times(lines);
-        time as f64 / yardstick as f64
-    };
-    Case { name, figure: Box::new(figure) }
-}
-
-fn row(
-    name: &str, yardstick: &'static str, limit: f64, cases: impl IntoIterator<Item = Case>,
-) -> Row {
-    Row { name: name.into(), yardstick, limit, cases: cases.into_iter().collect() }
-}
-
-fn microsecond_each(kind: Kind, cores: usize) -> Even {
-    Even { kind, items: cores, work: cores as Picos * US }
-}
-
-fn overhead(kind: Kind, cores: usize, lines: Picos) -> Picos {
-    ours(&Machine::of(cores).lines_at(lines), microsecond_each(kind, cores)) - US
-}
-
-/// Ours, with the slower kind of call, and the baseline's.
-pub fn overheads(cores: usize, lines: Picos) -> [Picos; 2] {
-    let machine = Machine::of(cores).lines_at(lines);
-    [
-        KINDS.into_iter().map(|(kind, _)| overhead(kind, cores, lines)).fold(0, Picos::max),
-        baseline(&machine, microsecond_each(Kind::Fixed, cores), cores) - US,
-    ]
-}
-
-fn overhead_rows() -> [Row; 2] {
-    // Up to 8 cores are all near, and from 16 some are far.
-    let growth = [(4, 8), (16, 32), (16, 64), (16, 128)].into_iter().flat_map(|(few, many)| {
-        KINDS.map(|(kind, name)| {
-            case(format!("{many} cores, {name}"), move |lines| {
-                [many, few].map(|cores| overhead(kind, cores, lines) / Picos::from(cores.ilog2()))
-            })
-        })
-    });
-    let at_64 = case("64 cores".into(), |lines| overheads(64, lines));
-    [
-        row(
-            "1 µs for each thread: overhead ÷ log(cores)",
-            "that of 4 near or 16 far cores",
-            1.1,
-            growth,
-        ),
-        row("1 µs for each thread: overhead at 64 cores", "the baseline's", 0.5, [at_64]),
-    ]
-}
-
-fn size_rows() -> Vec<Row> {
-    let cases = |kind, cores: &[usize], yardstick: fn(&Machine, Even) -> Picos| {
-        let pairs = cores.iter().flat_map(|&cores| SIZES.map(|size| (cores, size)));
-        let case = |(cores, size)| {
-            case(format!("{}µs on {cores}", size as f64 / 1e3), move |lines| {
-                let machine = Machine::of(cores).lines_at(lines);
-                let call = Even { kind, items: 256, work: size * NS };
-                [ours(&machine, call), yardstick(&machine, call)]
-            })
-        };
-        pairs.map(case).collect::<Vec<_>>()
-    };
-    let mut rows = Vec::new();
-    for (kind, name) in KINDS {
-        let name = format!("1 µs to 10 ms in 256 {name} items");
-        for &cores in &CORES[1..] {
-            let cases = cases(kind, &[cores], best_fixed);
-            rows.push(row(&format!("{name}, {cores} cores"), "the best fixed count", 1.1, cases));
-        }
-        let cases = cases(kind, &CORES[1..], |_, call| call.work);
-        rows.push(row(&format!("{name}, 8 to 128 cores"), "serial", 1.0, cases));
+impl Row {
+    fn new(name: &str, yardstick: &'static str, target: impl Into<Option<f64>>) -> Self {
+        Self { name: name.into(), yardstick, target: target.into(), cases: Vec::new() }
     }
-    rows
+
+    /// Adds a case for each of the named `variants`, with each kind of call.
+    fn with<V: Copy + Send + Sync + 'static>(
+        mut self, variants: impl IntoIterator<Item = (String, V)>,
+        times: impl Fn(V, Kind, Picos) -> [Picos; 2] + Copy + Send + Sync + 'static,
+    ) -> Self {
+        for (name, variant) in variants {
+            self.cases.extend(KINDS.map(|(kind, kinds_name)| Case {
+                name: format!("{name}, {kinds_name}"),
+                times: Box::new(move |lines| times(variant, kind, lines)),
+            }));
+        }
+        self
+    }
 }
 
-fn unequal_rows() -> [Row; 2] {
-    let cases = |items, best: Picos| {
-        let callers = [("fast", 0), ("slow", 4)];
-        let places = callers.into_iter().flat_map(|caller| [1, 0].map(|first| (caller, first)));
-        places.flat_map(move |((caller, turn), first_migrant)| {
-            KINDS.map(|(kind, name)| {
-                let stays = if first_migrant == 0 { "starts" } else { "stays" };
-                case(format!("{name}, the caller {stays} on a {caller} core"), move |lines| {
-                    let mut speeds = [[FULL_SPEED; 4], [FULL_SPEED / 3; 4]].concat();
-                    speeds.rotate_left(turn);
-                    let call = Even { kind, items, work: MS };
-                    let time =
-                        warm(Machine::with_speeds(speeds).lines_at(lines), call, move |pool| {
-                            keep_migrating(
-                                first_migrant..8,
-                                MIGRATION_INTERVAL,
-                                Rng::with_seed(lines),
-                            );
-                            pool.mean(call, 500 * MS, 0)
-                        });
-                    [time, best]
-                })
-            })
+fn named(cores: &[usize]) -> impl Iterator<Item = (String, usize)> {
+    cores.iter().map(|&cores| (format!("{cores} cores"), cores))
+}
+
+/// Ours and the baseline's, with 1 µs for each core.
+pub fn overheads(cores: usize, kind: Kind, lines: Picos) -> [Picos; 2] {
+    let machine = Machine::of(cores).lines_at(lines);
+    let call = Even { kind, items: cores, work: cores as Picos * US };
+    [ours(&machine, call) - US, baseline(&machine, call, cores) - US]
+}
+
+/// Logarithmic: each doubling adds no more than a hand-over between the two farthest cores.
+fn growth(cores: usize, kind: Kind, lines: Picos) -> [Picos; 2] {
+    let pair = Machine::of(2).lines_at(lines);
+    let pair = Machine { cluster: if cores > pair.cluster { 1 } else { 2 }, ..pair };
+    let hand_over = imposed(&pair, Even { kind, items: 2, work: 2 * US }, 2) - US;
+    [overheads(cores, kind, lines)[0], hand_over * Picos::from(cores.ilog2())]
+}
+
+fn sizes(row: Row, cores: &[usize], yardstick: fn(&Machine, Even) -> Picos) -> Row {
+    let name = |cores, size| (format!("{}µs on {cores}", size as f64 / 1e3), (cores, size));
+    let variants = cores.iter().flat_map(|&cores| SIZES.map(|size| name(cores, size)));
+    row.with(variants, move |(cores, size), kind, lines| {
+        let machine = Machine::of(cores).lines_at(lines);
+        let call = Even { kind, items: 256, work: size * NS };
+        [ours(&machine, call), yardstick(&machine, call)]
+    })
+}
+
+/// Four fast cores, and four at a third of their speed.
+fn phone(is_caller_slow: bool, lines: Picos) -> Machine {
+    let mut speeds = [[FULL_SPEED; 4], [FULL_SPEED / 3; 4]].concat();
+    speeds.rotate_left(4 * usize::from(is_caller_slow));
+    Machine::with_speeds(speeds).lines_at(lines)
+}
+
+fn unequal(items: usize, yardstick: &'static str, best: Picos) -> Row {
+    let callers =
+        [("stays fast", (false, 1)), ("stays slow", (true, 1)), ("migrates too", (false, 0))];
+    let name = format!("4 fast and 4 slow cores, 1 ms in {items} items");
+    let callers = callers.map(|(name, caller)| (format!("the caller {name}"), caller));
+    Row::new(&name, yardstick, 1.05).with(callers, move |(is_slow, first_migrant), kind, lines| {
+        let call = Even { kind, items, work: MS };
+        let time = warm(phone(is_slow, lines), call, move |pool| {
+            keep_migrating(first_migrant..8, MIGRATION_INTERVAL, Rng::with_seed(lines));
+            pool.mean(call, 300 * MS, 0)
+        });
+        [time, best]
+    })
+}
+
+fn beside_fast_cores_alone() -> Row {
+    let shapes = [(10, 12), (30, 5), (30, 100), (300, 4), (300, 30), (3000, 1000)];
+    let shapes = shapes.map(|shape @ (micros, items)| (format!("{micros}µs in {items}"), shape));
+    let name = "4 fast and 4 slow cores, 10 µs to 3 ms in 4 to 1,000 items";
+    Row::new(name, "the fast cores alone", None).with(shapes, |(micros, items), kind, lines| {
+        let call = Even { kind, items, work: micros * US };
+        [phone(false, lines), Machine::of(4).lines_at(lines)].map(|machine| ours(&machine, call))
+    })
+}
+
+/// `times` gets those of the calls meanwhile, the usual one and the serial one.
+fn absence(row: Row, cores: usize, times: fn(&[Picos], Picos, Picos) -> [Picos; 2]) -> Row {
+    let victims = [1, cores / 2, cores - 1].map(|core| (format!("core {core}"), core));
+    row.with(victims, move |victim, kind, lines| {
+        let call = Even { kind, items: 32 * cores, work: cores as Picos * 50 * US };
+        warm(Machine::of(cores).lines_at(lines), call, move |pool| {
+            let (usual, end) = (pool.mean(call, ABSENCE, 0), world::now() + ABSENCE);
+            world::take_away(victim, ABSENCE);
+            let calls = (0..).map_while(|_| (world::now() < end).then(|| pool.time(call)));
+            times(&calls.collect::<Vec<_>>(), usual, call.work)
         })
+    })
+}
+
+/// 44 operators, from 1 to 330 µs, in a fixed random order.
+fn network(kind: Kind) -> Vec<Even> {
+    let sizes = [(1_000, 16), (3_300, 12), (10_000, 8), (33_000, 4), (100_000, 3), (330_000, 1)];
+    // A picosecond more makes another site.
+    let sites = |(size, count)| {
+        (0..count).map(move |site| Even { kind, items: 256, work: size * NS + site })
     };
-    let name = |items| format!("4 fast and 4 slow cores, 1 ms in {items} items");
-    [
-        row(&name(256), "their summed speed", 1.05, cases(256, MS * 3 / 16)),
-        row(&name(8), "the best assignment", 1.05, cases(8, MS / 4)),
-    ]
+    let mut calls: Vec<_> = sizes.into_iter().flat_map(sites).collect();
+    Rng::with_seed(1).shuffle(&mut calls);
+    calls
 }
 
-fn absence_row(cores: usize, victims: &[usize]) -> Row {
-    let cases = victims.iter().flat_map(|&victim| {
-        KINDS.map(|(kind, name)| {
-            case(format!("core {victim}, {name}"), move |lines| {
-                let call = Even { kind, items: 32 * cores, work: cores as Picos * 20 * US };
-                warm(Machine::of(cores).lines_at(lines), call, move |pool| {
-                    let (usual, end) = (settled_mean(pool, call), world::now() + 4 * MS);
-                    world::take_away(victim, 4 * MS);
-                    let calls = (0..).map_while(|_| (world::now() < end).then(|| pool.time(call)));
-                    [calls.fold(0, Picos::max), usual]
-                })
-            })
-        })
-    });
-    // A call that waited would take 200 times as long.
-    let name = format!("One of {cores} cores away for 4 ms: the slowest call");
-    row(&name, "the usual call", 2.0, cases)
+fn network_rows() -> [Row; 2] {
+    let steady =
+        Row::new("A network of 1 to 330 µs calls, 8 to 128 cores", "each call's best count", None);
+    let frames =
+        Row::new("The same with 5 ms between inferences, 32 and 128 cores", "a pool of 8", None);
+    [
+        steady.with(named(&[8, 32, 128]), |cores, kind, lines| {
+            let machine = Machine::of(cores).lines_at(lines);
+            let best =
+                |call: Even| best_fixed(&machine, Even { work: call.work / NS * NS, ..call });
+            [rounds(&machine, cores, network(kind), 0), network(kind).into_iter().map(best).sum()]
+        }),
+        frames.with(named(&[32, 128]), |cores, kind, lines| {
+            let machine = Machine::of(cores).lines_at(lines);
+            [cores, 8].map(|threads| rounds(&machine, threads, network(kind), 5 * MS))
+        }),
+    ]
 }
 
 pub fn all() -> Vec<Row> {
-    let absences = [absence_row(8, &[1, 4, 7]), absence_row(64, &[1, 16, 32, 63])];
-    overhead_rows().into_iter().chain(size_rows()).chain(unequal_rows()).chain(absences).collect()
+    let (overhead, any_size) = ("1 µs for each thread: overhead on", "1 µs to 10 ms in 256 items,");
+    let mut rows = vec![
+        Row::new(&format!("{overhead} 4 to 128 cores"), "log₂(cores) × that on two", 1.0)
+            .with(named(&CORES), growth),
+        Row::new(&format!("{overhead} 64 cores"), "the baseline's", 0.5)
+            .with(named(&[64]), overheads),
+    ];
+    rows.extend(named(&CORES[1..]).map(|(name, cores)| {
+        sizes(
+            Row::new(&format!("{any_size} {name}"), "the best fixed count", 1.1),
+            &[cores],
+            best_fixed,
+        )
+    }));
+    let to_serial = Row::new(&format!("{any_size} 8 to 128 cores"), "serial", 1.0);
+    // A call that waited would take ten times as long as serial.
+    let slowest = Row::new("One of 8 cores away for 4 ms: the slowest call", "serial", 1.0);
+    let mean = Row::new("One of 64 cores away for 4 ms: the mean call", "the mean before", None);
+    rows.extend([
+        sizes(to_serial, &CORES[1..], |_, call| call.work),
+        unequal(256, "their summed speed", MS * 3 / 16),
+        unequal(8, "the best assignment", MS / 4),
+        absence(slowest, 8, |times, _, serial| [times.iter().copied().fold(0, Picos::max), serial]),
+        absence(mean, 64, |times, usual, _| [times.iter().sum(), usual * times.len() as Picos]),
+        beside_fast_cores_alone(),
+    ]);
+    rows.extend(network_rows());
+    rows
 }

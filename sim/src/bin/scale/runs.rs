@@ -1,10 +1,12 @@
 //! The time of a call in the long run, for each contender.
 
+use fastrand::Rng;
 use pthreadpool_sim::classic::Classic;
 use pthreadpool_sim::client::{Contender, Even, Pool};
 use pthreadpool_sim::machine::{MS, Machine, Picos, US};
 use pthreadpool_sim::world::{self, simulate};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 use std::sync::{LazyLock, Mutex};
 
 /// For the pool to start its threads and to learn. The mean after it includes the later trials.
@@ -12,7 +14,18 @@ const WARM_UP: Picos = 20 * MS;
 const MEASURED: Picos = 30 * MS;
 const LEAST_CALLS: Picos = 10;
 
-const FIXED_COUNTS: [usize; 16] = [128, 96, 86, 64, 52, 43, 32, 24, 16, 12, 8, 6, 5, 4, 3, 2];
+/// With 43, 52 and 86, the least that leave each thread 6, 5 and 3 of 256 items.
+const FIXED_COUNTS: [usize; 17] = [128, 96, 86, 64, 52, 43, 32, 24, 16, 12, 8, 7, 6, 5, 4, 3, 2];
+
+/// Several rows ask for the same runs.
+fn remembered(key: String, run: impl FnOnce() -> Picos) -> Picos {
+    static KNOWN: LazyLock<Mutex<FxHashMap<String, Picos>>> = LazyLock::new(Mutex::default);
+    let known = || KNOWN.lock().expect("no failure");
+    let time = known().get(&key).copied();
+    let time = time.unwrap_or_else(run);
+    known().insert(key, time);
+    time
+}
 
 /// With default settings and a thread for each core. `then` goes on with the warm pool.
 pub fn warm<R: 'static>(
@@ -26,41 +39,45 @@ pub fn warm<R: 'static>(
     })
 }
 
-pub fn settled_mean(pool: &Pool, call: Even) -> Picos {
-    pool.mean(call, MEASURED, LEAST_CALLS)
-}
-
-/// Remembered, because several rows ask.
 pub fn ours(machine: &Machine, call: Even) -> Picos {
-    static KNOWN: LazyLock<Mutex<FxHashMap<String, Picos>>> = LazyLock::new(Mutex::default);
-    let (key, known) = (format!("{machine:?} {call:?}"), || KNOWN.lock().expect("no failure"));
-    let time = known().get(&key).copied();
-    let time =
-        time.unwrap_or_else(|| warm(machine.clone(), call, move |pool| settled_mean(pool, call)));
-    known().insert(key, time);
-    time
+    let measure = move |pool: &Pool| pool.mean(call, MEASURED, LEAST_CALLS);
+    remembered(format!("{machine:?} {call:?}"), || warm(machine.clone(), call, measure))
 }
 
-/// For a contender that learns nothing, once its threads are awake.
-fn steady<C: Contender>(
-    machine: Machine, call: Even, create: impl FnOnce() -> C + 'static,
+/// The calls' mean sum over many rounds, each after a pause, on a pool of this count.
+pub fn rounds(machine: &Machine, threads: usize, calls: Vec<Even>, pause: Picos) -> Picos {
+    const ROUNDS: Picos = 150;
+    simulate(machine.clone(), move || {
+        let pool = Pool::new(threads);
+        let round = |_| {
+            world::compute(pause);
+            calls.iter().map(|&call| pool.time(call)).sum::<Picos>()
+        };
+        [(); 2].map(|()| (0..ROUNDS).map(round).sum::<Picos>() / ROUNDS)[1]
+    })
+}
+
+/// For a contender that learns nothing, on a machine's first cores, once its threads are awake.
+fn steady<C: Contender + 'static>(
+    mut machine: Machine, call: Even, threads: usize, create: fn(usize) -> C,
 ) -> Picos {
-    simulate(machine, move || {
-        let contender = create();
-        contender.run(call);
-        contender.mean(call, 300 * US, 4);
-        contender.mean(call, 100 * US, LEAST_CALLS)
+    machine.speeds.truncate(threads);
+    remembered(format!("steady {machine:?} {call:?}"), || {
+        simulate(machine, move || {
+            let contender = create(threads);
+            contender.run(call);
+            contender.mean(call, 400 * US, 6);
+            contender.mean(call, 100 * US, LEAST_CALLS)
+        })
     })
 }
 
 pub fn baseline(machine: &Machine, call: Even, threads: usize) -> Picos {
-    steady(machine.clone(), call, move || Classic::new(threads))
+    steady(machine.clone(), call, threads, Classic::new)
 }
 
 pub fn imposed(machine: &Machine, call: Even, width: usize) -> Picos {
-    steady(Machine { imposed_width: Some(width), ..machine.clone() }, call, move || {
-        Pool::new(width)
-    })
+    steady(Machine { imposed_width: Some(width), ..machine.clone() }, call, width, Pool::new)
 }
 
 /// The quickest of one thread, and of each count on this scheduler and on the baseline.
@@ -73,7 +90,7 @@ pub fn best_fixed(machine: &Machine, call: Even) -> Picos {
 }
 
 /// Every `interval` or so, the threads on two of these cores change places.
-pub fn keep_migrating(cores: std::ops::Range<usize>, interval: Picos, mut rng: fastrand::Rng) {
+pub fn keep_migrating(cores: Range<usize>, interval: Picos, mut rng: Rng) {
     world::after(rng.u64(..2 * interval), move || {
         world::exchange([(); 2].map(|()| rng.usize(cores.clone())));
         keep_migrating(cores, interval, rng);

@@ -1,0 +1,20 @@
+/* The system's cpuinfo, whether the program links it or not. */
+#include <dlfcn.h>
+
+#include "cases.h"
+
+static void expect_below(void* kinds, uint32_t uarch, size_t item) {
+  const uint32_t count = (*(uint32_t(**)(void))kinds)();
+  (void)item;
+  CHECK(count == 1 ? uarch == 99 : uarch < count);
+}
+
+/* Its functions abort unless somebody has started it, which the test does not. */
+OWN_CASE(the_real_cpuinfo_is_found_and_started) {
+  void* module = dlopen("libcpuinfo.so.0", RTLD_NOW | RTLD_LOCAL);
+  CHECK_THAT(module != NULL, "%s", dlerror());
+  void* kinds = dlsym(module, "cpuinfo_get_uarchs_count");
+  const pthreadpool_t pool = pthreadpool_create(2);
+  pthreadpool_parallelize_1d_with_uarch(pool, expect_below, &kinds, 99, 50, 1000, 0);
+  pthreadpool_destroy(pool);
+}

@@ -1,0 +1,8 @@
+//! The real scheduler on simulated machines. Every run is the same, so times can be asserted.
+
+mod fixture;
+mod policies;
+mod seeded;
+mod simulator;
+mod unequal;
+mod wide;

@@ -1,0 +1,99 @@
+//! What depends on time: spinning, sharing, and threads that are held up.
+
+use crate::fixture::{KINDS, cores_used, even};
+use pthreadpool_sim::client::{Contender, Kind, Pool};
+use pthreadpool_sim::machine::{MS, Machine, NS, Picos, US};
+use pthreadpool_sim::sys::thread::Thread;
+use pthreadpool_sim::world::{self, compute, simulate, total_usage, usage};
+
+/// For each call after such a gap: how long the helper spins in vain, and its sleeps in a hundred.
+fn idling(gap: Picos) -> (Picos, u64) {
+    simulate(Machine::of(2), move || {
+        let (pool, call) = (Pool::new(2), even(Kind::Dynamic, 64, 200 * US));
+        let hundred = || (0..100).for_each(|_| (compute(gap), pool.run(call)).1);
+        hundred();
+        let before = usage(1);
+        hundred();
+        (((usage(1).0 - before.0) / 100).saturating_sub(call.work / 2), usage(1).1 - before.1)
+    })
+}
+
+#[test]
+fn a_helper_spins_through_short_gaps_and_sleeps_through_long_ones() {
+    assert_eq!(idling(250 * US).1, 0);
+    let (spin, sleeps) = idling(5 * MS);
+    assert!((25 * US..50 * US).contains(&spin) && sleeps == 100, "{spin}, {sleeps}");
+}
+
+#[test]
+fn an_idle_pool_has_no_thread_running_and_no_timer_after_100_ms() {
+    for kind in KINDS {
+        simulate(Machine::of(16), move || {
+            let pool = Pool::new(40);
+            pool.mean(even(kind, 256, MS), 0, 5);
+            pool.mean(even(kind, 8, 100 * NS), 0, 5);
+            let nap = |length| (world::block(0, Some(length)), total_usage(), usage(0));
+            let helpers =
+                |((), all, own): ((), (Picos, u64), (Picos, u64))| (all.0 - own.0, all.1 - own.1);
+            assert_eq!(helpers(nap(100 * MS)), helpers(nap(5000 * MS)));
+        });
+    }
+}
+
+#[test]
+fn a_call_gets_the_threads_that_pay_on_this_machine() {
+    // Each count is the best of those that the planner has.
+    for (cores, lines, work, threads) in [
+        (8, 100, 300 * NS, 1),
+        (2, 100, 1500 * NS, 2),
+        (2, 1000, 1500 * NS, 1),
+        (8, 200, 2200 * NS, 6),
+        (64, 100, 5 * US, 8),
+        (64, 50, 15 * US, 32),
+        (64, 100, MS, 64),
+    ] {
+        let used = simulate(Machine::of(cores).lines_at(lines), move || {
+            let (pool, call) = (Pool::new(0), even(Kind::Dynamic, 256, work));
+            pool.mean(call, 8 * MS, 5);
+            // The median, because a trial may be under way.
+            let mut used = [(); 5].map(|()| (pool.mean(call, MS, 1), cores_used(&pool, call)).1);
+            used.sort();
+            used[2]
+        });
+        assert_eq!(used, threads, "{work} ps on {cores} cores");
+    }
+}
+
+#[test]
+fn no_trial_makes_a_call_much_slower() {
+    simulate(Machine::of(32), || {
+        let (pool, call) = (Pool::new(0), even(Kind::Dynamic, 256, 640 * US));
+        pool.mean(call, 0, 8);
+        let slowest = (0..500).map(|_| pool.time(call)).max().unwrap();
+        // Waking the threads that a trial let sleep takes the longest.
+        assert!(slowest < call.work / 4, "{slowest}");
+    });
+}
+
+#[test]
+fn no_call_waits_for_a_core_that_is_away() {
+    for (kind, victim) in KINDS.into_iter().flat_map(|kind| (1..8).map(move |core| (kind, core))) {
+        simulate(Machine { imposed_width: Some(8), ..Machine::of(8) }, move || {
+            let (pool, call) = (Pool::new(0), even(kind, 256, 160 * US));
+            pool.mean(call, MS, 1);
+            world::take_away(victim, 4 * MS);
+            assert!((0..200).all(|_| pool.time(call) < 30 * US));
+        });
+    }
+}
+
+#[test]
+fn busy_threads_cost_little_more_than_their_cores() {
+    simulate(Machine::of(8), || {
+        let (pool, call) = (Pool::new(0), even(Kind::Dynamic, 128, 600 * US));
+        let _busy = [(); 2].map(|()| Thread::spawn(|| compute(250 * MS)));
+        pool.mean(call, 100 * MS, 1);
+        let mean = pool.mean(call, 100 * MS, 1);
+        assert!(mean < 130 * US, "{mean}");
+    });
+}
