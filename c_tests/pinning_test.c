@@ -90,6 +90,40 @@ OWN_CASE(workers_are_pinned_to_the_allowed_processors_of_a_list) {
   }
 }
 
+static void create_another(void* first_place, size_t thread) {
+  if (thread == 0) return;
+  const pthreadpool_t other = pinned(0, "cores");
+  int places[2];
+  meet(other, 0, note_place, places);
+  CHECK(pthreadpool_get_threads_count(other) == 2 && places[1] == 1 - *(int*)first_place);
+  pthreadpool_destroy(other);
+}
+
+OWN_CASE(a_pool_that_a_pinned_worker_creates_has_every_processor) {
+  keep_to_two();
+  const pthreadpool_t pool = pinned(2, "cores");
+  meet(pool, 0, create_another, &(int){place_of(pool, 1)});
+  pthreadpool_destroy(pool);
+}
+
+static void expect_unpinned(void* unused) {
+  int place;
+  (void)unused;
+  note_place(&place, 0);
+  CHECK(place == UNPINNED);
+}
+
+static void fork_here(void* unused, size_t thread) {
+  if (thread != 0) expect_exit(0, expect_unpinned, unused);
+}
+
+OWN_CASE(a_child_forked_on_a_pinned_worker_is_not_pinned) {
+  keep_to_two();
+  const pthreadpool_t pool = pinned(2, "cores");
+  meet(pool, 0, fork_here, NULL);
+  pthreadpool_destroy(pool);
+}
+
 OWN_CASE(senseless_options_give_null) {
   const char* const pins[] = {"all", "3-1", "1,", "99999", "8000"};
   for (size_t i = 0; i < COUNT_OF(pins); i++) {

@@ -20,7 +20,8 @@
  *                  forms where that is one tile, along the one before. Tasks must not wait for
  *                  each other. A tile size of 0 counts as 1.
  *   _with_thread   The task gets an id below pthreadpool_get_threads_count.
- *   _with_uarch    The task gets a microarchitecture index, which is default_uarch_index.
+ *   _with_uarch    The task gets the index that the process's cpuinfo gives its kind of core, if
+ *                  there are several and that is at most max_uarch_index; else default_uarch_index.
  *
  * `flags` is a combination of PTHREADPOOL_FLAG_* values; other bits are ignored. A NULL pool runs
  * the items on the caller, in order. Loops from several threads run one after another, and a loop

@@ -19,8 +19,9 @@ struct pthreadpool_options {
    */
   size_t threads_count;
   /**
-   * Pins the workers: "off", "cores" for one on each core, fastest first, or a list of
-   * processors such as "4-7,9". The caller is never pinned. NULL leaves it to `PTHREADPOOL_PIN`.
+   * Pins the workers: "off"; "cores", for one on each core, fastest first, before any core gets a
+   * second; or a list of processors such as "4-7,9". The caller is never pinned. A pinned pool has
+   * its own threads, whatever `PTHREADPOOL_HOST` says. NULL or "" leaves it to `PTHREADPOOL_PIN`.
    */
   const char *pin;
 };

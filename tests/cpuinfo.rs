@@ -2,7 +2,7 @@
 
 mod support;
 
-use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 use support::{Program, check, libraries, link_shared};
 
@@ -18,21 +18,29 @@ fn a_stand_in_that_is_linked_in() {
     check(Command::new(with_shared_library(program()).build("uarch-linked")).arg("ours"));
 }
 
+fn stand_in_module(name: &str) -> PathBuf {
+    let module = Program::of(&["cpuinfo/stand_in.c"]).without(&["host.c"]);
+    module.link(["-shared", &format!("-Wl,-soname,{name}.so")]).build(&format!("uarch-{name}"))
+}
+
+#[test]
+fn a_stand_in_inside_an_engine() {
+    let program = Program::cases(&["cpuinfo/engine_test.c", "faults/seam.c"]);
+    let program = program.through_seam(libraries(), "uarch-engine").build("uarch-engine");
+    check(Command::new(program).arg("ours").env("ENGINE", stand_in_module("libengine")));
+}
+
 #[test]
 fn a_stand_in_that_is_loaded_later_and_privately() {
-    let module = Program::of(&["cpuinfo/stand_in.c"]).without(&["host.c"]).link(["-shared"]);
-    let module = module.build("uarch-stand-in");
-    let named = module.with_file_name("libcpuinfo-1a2b.so");
-    fs::rename(module, &named).unwrap();
     let program =
         with_shared_library(Program::cases(&["cpuinfo/uarch_test.c"])).build("uarch-loaded");
-    check(Command::new(program).arg("ours").env("STAND_IN", named));
+    check(Command::new(program).arg("ours").env("STAND_IN", stand_in_module("libcpuinfo")));
 }
 
 #[test]
 fn the_systems_own() {
-    let program = with_shared_library(Program::cases(&["cpuinfo/real_test.c"])).build("uarch-real");
+    let program = with_shared_library(Program::of(&["cpuinfo/real.c"])).build("uarch-real");
     for preload in ["", "libcpuinfo.so.0"] {
-        check(Command::new(&program).arg("ours").env("LD_PRELOAD", preload));
+        check(Command::new(&program).env("LD_PRELOAD", preload));
     }
 }

@@ -109,7 +109,7 @@ impl Arena {
         let is_short = matches!(row.program, "loops" | "gather");
         let seconds = if is_short { LOOP_SECONDS } else { NETWORK_SECONDS };
         let mut command = self.command(row.program, &library, workload);
-        command.env("PTHREADPOOL_HOST", row.host_variable);
+        command.env("PTHREADPOOL_HOST", row.host_variable).env("PTHREADPOOL_PIN", row.pin_variable);
         command.args([pool, &threads.to_string(), &row.busy_threads.to_string(), seconds]);
         let report = run(command.args(workload.split(' ')));
         let [time, before, after, hash] = report.split_whitespace().collect::<Vec<_>>()[..] else {

@@ -24,8 +24,9 @@ pub struct Row {
     pub serial_workload: Option<String>,
     pub upstream_workload: Option<String>,
     pub yardstick_workload: Option<String>,
-    /// The value of `PTHREADPOOL_HOST`.
+    /// The values of `PTHREADPOOL_HOST` and `PTHREADPOOL_PIN`.
     pub host_variable: &'static str,
+    pub pin_variable: &'static str,
     /// Zero for a NULL pool.
     pub threads: usize,
     pub busy_threads: usize,
@@ -45,6 +46,7 @@ impl Row {
             upstream_workload: None,
             yardstick_workload: None,
             host_variable: "",
+            pin_variable: "",
             threads,
             busy_threads: 0,
             targets: vec![target],
@@ -147,6 +149,31 @@ fn loops(threads: usize) -> Vec<Row> {
     rows.map(row).into()
 }
 
+/// The real counterparts of the simulated rows, on every core.
+fn scaling(threads: usize) -> Vec<Row> {
+    use Target::{Serial, Upstream};
+    let row =
+        |name: &str, workload, target| Row::new(name.into(), "loops", workload, threads, target);
+    let mut rows = vec![
+        row("1 µs for each thread", format!("even {threads} 1300"), Upstream(1.0)),
+        row("1 ms in 8 items", "even 8 160000".into(), Upstream(1.0)),
+    ];
+    for (size, steps) in
+        [("1 µs", 5), ("10 µs", 50), ("100 µs", 500), ("1 ms", 5000), ("10 ms", 50_000)]
+    {
+        let name = format!("{size} in 256 dynamic items");
+        rows.push(row(&name, format!("even_dynamic 256 {steps}"), Serial(1.0, 40.0)));
+    }
+    let pinned = |row| Row { threads, pin_variable: "cores", ..row };
+    for mut row in
+        ["mobilenet_v3 224", "encoder 32 128 2"].map(|name| pinned(network(name.into(), true)))
+    {
+        (row.name, row.in_headline) = (format!("{}, pinned", row.name), false);
+        rows.push(row);
+    }
+    rows
+}
+
 pub fn groups(processors: usize, seed: u64) -> Vec<Group> {
     let setting = |title: String, threads, busy_threads| Group {
         title,
@@ -158,5 +185,9 @@ pub fn groups(processors: usize, seed: u64) -> Vec<Group> {
         setting(format!("Networks, too many threads ({crowd})"), crowd, 0),
         setting(format!("Networks, {processors} threads and a busy thread"), processors, 1),
         Group { title: "Single calls".into(), rows: loops(processors) },
+        Group {
+            title: format!("Scaling, on all {processors} processors"),
+            rows: scaling(processors),
+        },
     ]
 }

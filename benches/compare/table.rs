@@ -72,7 +72,8 @@ pub fn print_row(row: &Row, rounds: &[Round], processors: usize) -> f64 {
         format!("{micros:.decimals$}")
     };
     let verdict = |&target: &Target| {
-        let used = figure(&|round| round.ours / target.allowance(round, processors));
+        let used =
+            figure(&|round| round.ours / target.allowance(round, processors.min(row.threads)));
         (used.median - used.spread > 1.0).then(|| format!("MISSED {target}"))
     };
     let misses: Vec<_> = row.targets.iter().filter_map(verdict).collect();

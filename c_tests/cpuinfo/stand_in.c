@@ -29,3 +29,9 @@ uint32_t cpuinfo_get_current_uarch_index_with_default(uint32_t unused) {
   increment(&stand_in.asks);
   return index_of_this_thread();
 }
+
+/* As in an engine that has cpuinfo inside. */
+void note_index(void* index, uint32_t uarch, size_t item) {
+  (void)item;
+  *(uint32_t*)index = uarch;
+}

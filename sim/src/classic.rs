@@ -1,6 +1,7 @@
 //! The baseline: one command word, one shared completion counter, one atomic operation for each
 //! item, and a wait for every worker. Its threads never sleep, which flatters it.
 
+use super::sys::cache::prefetch;
 use super::sys::sync::{
     Acquire, Arc, AtomicPtr, AtomicUsize, CachePadded, Relaxed, Release, spin_loop,
 };
@@ -9,6 +10,7 @@ use std::ptr;
 
 type Task<'a> = &'a (dyn Fn(usize) + Sync);
 
+const LOOKAHEAD: usize = 8;
 const END: usize = usize::MAX;
 
 #[derive(Default)]
@@ -37,7 +39,11 @@ pub struct Classic {
 impl Shared {
     /// Its own part, and then every other. Relaxed: the command and the counter order the data.
     fn work(&self, thread: usize, task: Task) {
-        for part in self.parts[thread..].iter().chain(&self.parts[..thread]) {
+        let parts = self.parts[thread..].iter().chain(&self.parts[..thread]);
+        // A real core fetches ahead by itself, once it finds the parts empty.
+        let mut ahead = parts.clone().skip(1).map(|part| prefetch(ptr::from_ref(part).cast()));
+        for (turn, part) in parts.enumerate() {
+            ahead.by_ref().take([0, LOOKAHEAD, 1][turn.min(2)]).count();
             let end = part.end.load(Relaxed);
             while part.next.load(Relaxed) < end {
                 Some(part.next.fetch_add(1, Relaxed)).filter(|&item| item < end).map(task);

@@ -13,6 +13,7 @@ pub use rayon::Rayon;
 use crate::grid::{Grid, Invalid, Tile};
 use crate::helpers::Supply;
 use crate::pool::{self, Core, Error, Flags, Identity};
+use crate::sys::cpuinfo;
 use crate::sys::memory::try_arc;
 use crate::sys::pinning::Pinning;
 use crate::sys::sync::{Arc, AtomicBool, Mutex, Relaxed};
@@ -62,6 +63,7 @@ impl Pool {
     }
 
     fn around(core: Box<Core>, host: Option<Box<dyn Send + Sync>>) -> Result<Self, Error> {
+        cpuinfo::forget_absence();
         let shared = Shared { core, _host: host };
         Ok(Self { shared: try_arc(shared)?, flags: Flags::default() })
     }

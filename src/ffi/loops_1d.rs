@@ -2,7 +2,6 @@
 
 use super::dispatch::WithWideId;
 use super::types::*;
-use super::uarch::Uarch;
 use std::ffi::c_void;
 
 /// Calls `function(context, i)` for each index.
@@ -31,7 +30,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_1d_with_uarch(
     threadpool: pthreadpool_t, function: pthreadpool_task_1d_with_id_t, context: *mut c_void,
     default_uarch_index: u32, max_uarch_index: u32, range: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(fixed(threadpool, function, context, flags), [range], [], |_, [i], _| (
         uarch.index(),
         i
@@ -84,7 +83,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_1d_tile_1d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range: usize,
     tile: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range],

@@ -2,7 +2,6 @@
 
 use super::dispatch::WithWideId;
 use super::types::*;
-use super::uarch::Uarch;
 use std::ffi::c_void;
 
 /// Calls `function(context, i, j)` for each index.
@@ -54,7 +53,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_1d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_j: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j],
@@ -70,7 +69,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_1d_with_uarch_wi
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_j: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j],
@@ -114,7 +113,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_1d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_j: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j],
@@ -158,7 +157,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_2d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_i: usize, tile_j: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j],
@@ -188,7 +187,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_2d_tile_2d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, tile_i: usize, tile_j: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j],

@@ -2,7 +2,6 @@
 
 use super::dispatch::WithWideId;
 use super::types::*;
-use super::uarch::Uarch;
 use std::ffi::c_void;
 
 /// Calls `function(context, i, j, k)` for each index.
@@ -55,7 +54,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_1d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_k: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j, range_k],
@@ -71,7 +70,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_1d_with_uarch_wi
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_k: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j, range_k],
@@ -117,7 +116,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_1d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_k: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j, range_k],
@@ -162,7 +161,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_2d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_j: usize, tile_k: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j, range_k],
@@ -193,7 +192,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_3d_tile_2d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, tile_j: usize, tile_k: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j, range_k],

@@ -1,7 +1,6 @@
 //! Loops over four, five and six dimensions.
 
 use super::types::*;
-use super::uarch::Uarch;
 use std::ffi::c_void;
 
 /// Calls `function(context, i, j, k, l)` for each index.
@@ -54,7 +53,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_4d_tile_2d_with_uarch(
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, range_l: usize, tile_k: usize, tile_l: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         fixed(threadpool, function, context, flags),
         [range_i, range_j, range_k, range_l],
@@ -85,7 +84,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_parallelize_4d_tile_2d_dynamic_with_
     context: *mut c_void, default_uarch_index: u32, max_uarch_index: u32, range_i: usize,
     range_j: usize, range_k: usize, range_l: usize, tile_k: usize, tile_l: usize, flags: u32,
 ) {
-    let (uarch, _scope) = Uarch::begin(default_uarch_index, max_uarch_index);
+    let (uarch, _scope) = begin_uarch!(function, default_uarch_index, max_uarch_index);
     parallelize!(
         dynamic(threadpool, function, context, flags),
         [range_i, range_j, range_k, range_l],

@@ -8,6 +8,7 @@
 
 #[macro_use]
 mod dispatch;
+#[macro_use]
 mod uarch;
 
 // The groups keep the header in this order.

@@ -5,6 +5,7 @@ use super::types::{pthreadpool_executor, pthreadpool_t};
 use crate::helpers::{Executor, Supply};
 use crate::pool::{Core, Error};
 use crate::settings::create_pool;
+use crate::sys::cpuinfo;
 use crate::sys::pinning::Pinning;
 use crate::sys::process::set_errno;
 use std::ffi::{c_int, c_void};
@@ -29,6 +30,7 @@ pub(super) fn create_on(supply: Supply, threads: usize) -> Result<Box<Core>, Err
 }
 
 pub(super) fn create(pool: impl FnOnce() -> Result<Box<Core>, Error>) -> pthreadpool_t {
+    cpuinfo::forget_absence();
     match without_unwinding(pool) {
         Ok(core) => Box::into_raw(core).cast(),
         Err(Error::TooManyThreads | Error::InvalidPin) => fail_with(libc::EINVAL),

@@ -1,8 +1,16 @@
 //! The uarch index that a task gets. Each thread asks cpuinfo at most once in a call.
 
+use crate::schedule::Frame;
 use crate::sys::cpuinfo;
 use crate::sys::sync::{AtomicUsize, Relaxed};
 use std::cell::Cell;
+
+/// [`Uarch::begin`], for a task of any type.
+macro_rules! begin_uarch {
+    ($function:expr, $default:expr, $max:expr) => {
+        super::uarch::Uarch::begin($function.map(|task| task as usize), $default, $max)
+    };
+}
 
 thread_local! {
     /// The call in which this thread last asked, and its index there.
@@ -29,8 +37,11 @@ impl Drop for Scope {
 
 impl Uarch {
     #[inline(always)]
-    pub(super) fn begin(default: u32, max: u32) -> (Self, Scope) {
+    pub(super) fn begin(task: Option<usize>, default: u32, max: u32) -> (Self, Scope) {
         static CALLS: AtomicUsize = AtomicUsize::new(0);
+        if cpuinfo::is_unknown() {
+            cpuinfo::look_for(task.filter(|_| !Frame::is_inside_any()));
+        }
         let asks = cpuinfo::asker().is_some();
         // Relaxed: the number only has to be new. Odd, so that it never wraps to zero.
         let call = if asks { CALLS.fetch_add(2, Relaxed) + 1 } else { 0 };

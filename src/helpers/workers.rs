@@ -45,7 +45,8 @@ impl Workers {
         Thread::spawn(move || {
             thread::set_name(c"pthreadpool");
             heritage.apply_to_this_thread();
-            places.as_ref().inspect(|places| places.pin_this_thread(seat));
+            // SAFETY: this closure, which keeps them, is dropped after the thread is joined.
+            places.as_ref().inspect(|places| unsafe { places.pin_this_thread(seat) });
             team.own_seat(seat);
             serve(&team, seat, Tenure::Owned);
         })

@@ -92,8 +92,13 @@ impl Hosted<'_> {
             }
             in_task(team.pool, || job.as_helper(team, seat, || job.drain(team, role)))
         };
+        // The host may catch the exception, and no later job refills the loot.
+        let on_unwind = || {
+            team.desk(seat).loot.discard();
+            offer.finish(seen, 0);
+        };
         // SAFETY: the caller keeps the job alive until `finish`.
-        let busy = guarded(|| offer.finish(seen, 0), || unsafe { Loan::read(job, work) });
+        let busy = guarded(on_unwind, || unsafe { Loan::read(job, work) });
         offer.finish(seen, busy);
     }
 

@@ -120,6 +120,8 @@ impl Job<'_> {
         // A head that is only a moment late still holds the items of its whole branch.
         let count = half.min(self.items.div_ceil(self.width));
         if count >= 2 * bite {
+            // If a thief emptied the loot, a scan that sees it filled again must see that move too.
+            desk.loot.peek();
             desk.transit.carry(|| victim.steal(count).map(|items| desk.loot.fill(items)));
         } else if let Some(items) = victim.steal(count) {
             self.run_span(team, seat, items);

@@ -13,8 +13,10 @@ use crate::sys::topology::FULL_SPEED;
 const WORTH_ASKING: Nanos = 16 * MICROSECOND;
 /// Looking at the other seats costs a tenth of what it can save on a bite of this length.
 const WORTH_DEFERRING: Nanos = MICROSECOND;
-/// In a non-dynamic job the faster threads may be blocked, and help is promised within 10 ms.
+/// In a non-dynamic job the faster threads may be blocked, and help is promised within 10 ms. Where a
+/// watcher has more threads to call in, it needs all but a quarter of this too.
 const LONGEST_DEFERRAL: Nanos = 4 * MILLISECOND;
+const FIRST_PAUSE: Nanos = 16 * MICROSECOND;
 /// From this long, a pause between two looks is spent asleep.
 const WORTH_SLEEPING: Nanos = 250 * MICROSECOND;
 
@@ -60,7 +62,8 @@ impl<'a> Laggard<'a> {
             waited: 0,
         };
         let bite_time = Nanos::from(job.cost) * Nanos::from(job.bite) / job.items as Nanos;
-        let may_wait = job.dynamic || laggard.slowed(bite_time) <= LONGEST_DEFERRAL;
+        let longest = if job.threads > job.width { LONGEST_DEFERRAL / 4 } else { LONGEST_DEFERRAL };
+        let may_wait = job.dynamic || laggard.slowed(bite_time) <= longest;
         let defers = job.may_defer && may_wait && bite_time >= WORTH_DEFERRING;
         Self { bite_time: defers.then_some(bite_time), ..laggard }
     }
@@ -97,8 +100,10 @@ impl<'a> Laggard<'a> {
 
     fn defer(&mut self) {
         let Some(bite_time) = self.bite_time.filter(|_| self.is_outpaced()) else { return };
-        // The last item is claimed a bite before the end, so this pause delays nothing.
-        let (start, pause) = (clock::now(), bite_time / 4);
+        // The last item is claimed a bite before the end, so a shorter pause delays nothing. It
+        // starts shorter still, because the call may have become cheap.
+        let (start, longest_pause) = (clock::now(), bite_time / 4);
+        let mut pause = longest_pause.min(FIRST_PAUSE);
         loop {
             if pause < WORTH_SLEEPING {
                 _ = spin::until(pause, || false)
@@ -115,6 +120,7 @@ impl<'a> Laggard<'a> {
                 (self.bite_time, self.waited) = (None, self.waited.saturating_add(waited));
                 return self.team.speeds.report_vain_wait();
             }
+            pause = pause.max(waited / 4).min(longest_pause);
         }
     }
 

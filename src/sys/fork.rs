@@ -1,8 +1,8 @@
 //! What a fork changes for us: the process's generation, and a mark on the forking thread.
 
-use super::heritage;
 use super::memory::OutOfMemory;
 use super::sync::{Acquire, AtomicBool, AtomicU32, Relaxed, Release};
+use super::{heritage, pinning};
 use std::cell::Cell;
 use std::ptr;
 
@@ -33,6 +33,7 @@ pub fn watch() -> Result<(), OutOfMemory> {
         FORKS.fetch_add(1, Relaxed);
         MARK.set(ptr::null());
         heritage::unblock_signals();
+        pinning::unpin();
     }
 
     // Not a `Once`, which a fork can leave locked. Registering twice does no harm.

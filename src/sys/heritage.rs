@@ -1,6 +1,7 @@
 //! What a worker takes from the thread that created its pool, whichever thread starts it later.
 
 use super::affinity::Affinity;
+use super::pinning;
 use std::cell::Cell;
 use std::{mem, ptr};
 
@@ -19,7 +20,7 @@ pub struct Heritage {
 impl Heritage {
     pub fn of_this_thread() -> Self {
         Self {
-            affinity: Affinity::of_this_thread(),
+            affinity: pinning::allowed(),
             priority: Priority::of_this_thread().inherited(),
             signal_mask: CREATORS_MASK.get().unwrap_or_else(signal_mask),
         }

@@ -11,7 +11,12 @@ pub struct Module(NonNull<c_void>);
 impl Module {
     /// The program, which sees all that was loaded globally.
     pub fn global() -> Option<Self> {
-        Self::open(c"", 0)
+        Self::loaded(c"")
+    }
+
+    /// By its path or SONAME.
+    pub fn loaded(name: &CStr) -> Option<Self> {
+        Self::open(name, 0)
     }
 
     /// Those with a `wanted` file name, privately loaded ones too. Opening one whose constructors
@@ -24,6 +29,21 @@ impl Module {
             Some(wanted(name).then(|| Self::open(path, 0)).flatten())
         };
         (0..).map_while(open).flatten()
+    }
+
+    /// The one that holds `address`, unless that is the main program.
+    pub fn holding(address: *const c_void) -> Option<Self> {
+        Self::open_holder(address, 0)
+    }
+
+    fn open_holder(address: *const c_void, flags: c_int) -> Option<Self> {
+        let mut module = MaybeUninit::uninit();
+        // SAFETY: `dladdr` fills `module` when it succeeds, with a name that lives as long as that.
+        let name = unsafe {
+            (libc::dladdr(address, module.as_mut_ptr()) != 0)
+                .then(|| CStr::from_ptr(module.assume_init().dli_fname))
+        };
+        Self::open(name?, flags)
     }
 
     fn open(name: &CStr, flags: c_int) -> Option<Self> {
@@ -48,14 +68,7 @@ impl Drop for Module {
 
 /// Keeps the module that holds `address` loaded for good. That module must be loaded now.
 pub fn pin(address: *const c_void) {
-    let mut module = MaybeUninit::uninit();
-    // SAFETY: `dladdr` fills `module` when it succeeds, with a name that lives as long as that.
-    // The main program, which needs no pin, is not found by its name.
-    unsafe {
-        if libc::dladdr(address, module.as_mut_ptr()) != 0 {
-            Module::open(CStr::from_ptr(module.assume_init().dli_fname), libc::RTLD_NODELETE);
-        }
-    }
+    Module::open_holder(address, libc::RTLD_NODELETE);
 }
 
 fn found(result: *mut c_void) -> Option<NonNull<c_void>> {

@@ -8,7 +8,9 @@ use super::memory::{OutOfMemory, try_vec};
 use super::processors;
 use super::sync::{AtomicU32, Relaxed};
 use super::topology::{self, Topology};
+use std::cell::Cell;
 use std::cmp::Reverse;
+use std::ptr;
 
 /// What a worker adds to its processor's load. A place kept for a caller adds less, so that another
 /// pool takes it before it doubles up with a worker.
@@ -16,6 +18,23 @@ const WORKER: u32 = 1 << 16;
 const CALLER: u32 = 1;
 
 static LOADS: Loads = Loads::new();
+
+thread_local! {
+    /// On a pinned worker: its pool's places.
+    static PLACES: Cell<*const Places> = const { Cell::new(ptr::null()) };
+}
+
+/// The processors that this thread may use, or might if it were not a pinned worker.
+pub fn allowed() -> Option<Affinity> {
+    // SAFETY: promised to `pin_this_thread`.
+    unsafe { PLACES.get().as_ref() }.map(|places| places.allowed).or_else(Affinity::of_this_thread)
+}
+
+/// For a forked child, which must not keep to one processor because it was forked on a worker.
+pub(super) fn unpin() {
+    // SAFETY: as in `allowed`.
+    unsafe { PLACES.take().as_ref() }.inspect(|places| places.allowed.apply_to_this_thread());
+}
 
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant)] // A box could fail to allocate.
@@ -37,7 +56,6 @@ impl Pinning {
 
     /// False for a list that holds no processor which this thread may use.
     pub fn is_possible(&self) -> bool {
-        let allowed = Affinity::of_this_thread;
         !matches!(self, Self::List(_))
             || allowed().is_some_and(|mask| self.among(&mask).count() != 0)
     }
@@ -70,6 +88,7 @@ impl Loads {
 pub struct Places {
     topology: &'static Topology,
     loads: &'static Loads,
+    allowed: Affinity,
     candidates: Affinity,
     /// For seats 1 and up. Workers beyond these may run on any candidate.
     workers: Vec<usize>,
@@ -97,8 +116,14 @@ impl Places {
     ) -> Result<Self, OutOfMemory> {
         let candidates = pinning.among(allowed);
         let count = workers.min(candidates.count());
-        let mut places =
-            Self { topology, loads, candidates, workers: try_vec(count)?, caller: None };
+        let mut places = Self {
+            topology,
+            loads,
+            allowed: *allowed,
+            candidates,
+            workers: try_vec(count)?,
+            caller: None,
+        };
         for worker in 0..count {
             let processor = places.take(WORKER, here);
             places.workers.extend(processor);
@@ -143,7 +168,11 @@ impl Places {
     }
 
     /// For the worker of `seat`.
-    pub fn pin_this_thread(&self, seat: usize) {
+    ///
+    /// # Safety
+    /// `self` outlasts this thread.
+    pub unsafe fn pin_this_thread(&self, seat: usize) {
+        PLACES.set(self);
         let own = self.workers.get(seat - 1).map(|&processor| Affinity::from_iter([processor]));
         own.as_ref().unwrap_or(&self.candidates).apply_to_this_thread();
     }

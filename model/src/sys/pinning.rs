@@ -15,5 +15,7 @@ impl Places {
         match *self {}
     }
 
-    pub fn pin_this_thread(&self, _seat: usize) {}
+    /// # Safety
+    /// As in the real seam.
+    pub unsafe fn pin_this_thread(&self, _seat: usize) {}
 }

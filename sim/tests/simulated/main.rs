@@ -1,6 +1,7 @@
 //! The real scheduler on simulated machines. Every run is the same, so times can be asserted.
 
 mod fixture;
+mod hosted;
 mod policies;
 mod seeded;
 mod simulator;

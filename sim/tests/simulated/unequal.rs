@@ -91,3 +91,27 @@ fn cores_count_as_equal_if_the_system_hides_their_speeds() {
         assert_eq!(items_by_core(&pool, call), [1; 8]);
     });
 }
+
+#[test]
+fn a_call_that_has_become_cheap_does_not_wait_for_a_slow_core_to_look_again() {
+    simulate(phone(FAST_CALLER), || {
+        let pool = Pool::new(0);
+        let call = |each| {
+            time(|| pool.call(1, Kind::Dynamic, 8, |_, items| compute(each * items.len() as u64)))
+        };
+        (0..6).for_each(|_| _ = call(40 * MS));
+        assert!((0..20).all(|_| call(100 * US) < 300 * US));
+    });
+}
+
+#[test]
+fn waiting_for_faster_threads_leaves_time_to_help_blocked_items() {
+    for threads in [8, 9] {
+        simulate(phone(FAST_CALLER), move || {
+            let (pool, meeting) = (Pool::new(threads), Meeting::of(threads));
+            (0..20).for_each(|_| pool.call(1, Kind::Fixed, threads, |_, _| compute(1300 * US)));
+            let took = time(|| pool.call(1, Kind::Fixed, threads, |_, _| meeting.attend()));
+            assert!(took < 10 * MS, "{took}");
+        });
+    }
+}

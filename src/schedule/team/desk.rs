@@ -102,7 +102,10 @@ impl Team {
             if found.is_some() || !moves.under_way && !has_moved() {
                 return found;
             }
-            spin::through_theft(has_moved);
+            // Otherwise the answer could change back, as the reach does.
+            if moves.under_way {
+                spin::through_theft(has_moved);
+            }
         }
     }
 }

@@ -63,8 +63,8 @@ impl Share {
 
     /// For a head that is about to deal them out: all its items, however busy the thieves are.
     pub fn take(&self) -> Range<usize> {
-        // Release: see the module's note.
-        unpack(self.ends.swap(0, Release))
+        // AcqRel: see the module's note. The fill that follows passes on what this acquires.
+        unpack(self.ends.swap(0, AcqRel))
     }
 
     /// For the owner: claims all the items, to run none.

@@ -138,7 +138,7 @@ impl Topology {
                 match u32::try_from(figure) {
                     Ok(figure @ 1..) => figures.push((processor, u64::from(figure) * factor)),
                     _ if online.contains(processor) => continue 'sources,
-                    _ => {}
+                    _ => figures.push((processor, 0)),
                 }
             }
             if self.set_speeds(&figures) {
@@ -148,12 +148,14 @@ impl Topology {
         Ok(())
     }
 
-    /// False if all are about equal.
+    /// False if all are about equal. One without a figure counts as the slowest: it is offline, and
+    /// too large a share would cost more than too small a one.
     fn set_speeds(&self, figures: &[(usize, u64)]) -> bool {
-        let top = figures.iter().map(|&(_, figure)| figure).fold(1, u64::max);
+        let known = || figures.iter().map(|&(_, figure)| figure).filter(|&figure| figure != 0);
+        let Some((least, top)) = known().min().zip(known().max()) else { return false };
         let mut has_slow_ones = false;
         for &(processor, figure) in figures {
-            let speed = (figure * u64::from(FULL_SPEED) / top).max(1) as u32;
+            let speed = (figure.max(least) * u64::from(FULL_SPEED) / top).max(1) as u32;
             if speed < NEARLY_FULL {
                 self.shortfalls[processor].store((FULL_SPEED - speed) as u16, Relaxed);
                 self.has_slow_ones.store(true, Relaxed);

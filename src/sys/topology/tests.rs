@@ -99,10 +99,10 @@ fn two_sockets_are_equal_and_have_siblings_far_apart() {
 }
 
 #[test]
-fn offline_processors_count_as_far_as_they_have_files() {
+fn offline_processors_count_as_their_files_say_or_else_as_slow() {
     let files = capacities(&[256, 0, 256, 256, 512, 0, 512, 1024]);
     let tree = [online("0,2-4"), one("system/cpu/present", "0-7"), files].concat();
-    assert_eq!(speeds(&tree), [256, 1024, 256, 256, 512, 1024, 512, 1024]);
+    assert_eq!(speeds(&tree), [256, 256, 256, 256, 512, 256, 512, 1024]);
 }
 
 #[test]

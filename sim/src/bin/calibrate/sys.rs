@@ -1,5 +1,10 @@
 //! What the baseline needs, on real threads.
 
+pub mod cache {
+    /// The core does that.
+    pub fn prefetch(_: *const u8) {}
+}
+
 pub mod sync {
     pub use crossbeam_utils::CachePadded;
     pub use std::hint::spin_loop;

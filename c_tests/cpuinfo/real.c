@@ -1,7 +1,9 @@
-/* The system's cpuinfo, whether the program links it or not. */
+/* The system's cpuinfo, whether the program links it or not. Not a case, since a forked
+ * child looks for it in another way. */
 #include <dlfcn.h>
+#include <pthreadpool.h>
 
-#include "cases.h"
+#include "support.h"
 
 static void expect_below(void* kinds, uint32_t uarch, size_t item) {
   const uint32_t count = (*(uint32_t(**)(void))kinds)();
@@ -10,7 +12,8 @@ static void expect_below(void* kinds, uint32_t uarch, size_t item) {
 }
 
 /* Its functions abort unless somebody has started it, which the test does not. */
-OWN_CASE(the_real_cpuinfo_is_found_and_started) {
+int main(void) {
+  expect_pool("ours");
   void* module = dlopen("libcpuinfo.so.0", RTLD_NOW | RTLD_LOCAL);
   CHECK_THAT(module != NULL, "%s", dlerror());
   void* kinds = dlsym(module, "cpuinfo_get_uarchs_count");
