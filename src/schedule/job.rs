@@ -82,16 +82,21 @@ impl Job<'_> {
     pub fn drain_with(&self, team: &Team, role: Role, mut run_share: impl FnMut(&Share)) -> Nanos {
         let seat = role.branches.head();
         let (desk, start) = (team.desk(seat), self.timed.then(clock::now));
-        let (mut end, mut own) = (start, &desk.share);
+        let (mut end, mut own, mut last_victim) = (start, &desk.share, None);
         loop {
             run_share(own);
             // The last search finds nothing, and is no part of the work.
             end = end.map(|_| clock::now());
-            let Some((victim, left)) = self.find_items(team, role) else {
+            // Each look at a share slows its owner's next claim.
+            let again = last_victim.and_then(Share::with_items);
+            let Some((victim, left)) = again.or_else(
+                #[inline(always)]
+                || self.find_items(team, role),
+            ) else {
                 return start.zip(end).map_or(0, |(start, end)| end.saturating_sub(start));
             };
             self.steal(team, seat, victim, left);
-            own = &desk.loot;
+            (own, last_victim) = (&desk.loot, Some(victim));
         }
     }
 

@@ -25,6 +25,8 @@ const CLEAR_LOSS: u64 = 24;
 /// A level is not tried if, even with sharing for free, its laps would take this many times as long.
 /// Short of that it may win, because sharing inflates the costs.
 const HOPELESS: Nanos = 2;
+/// What each thread adds to a call that wakes it, where many share the waking.
+const WAKING: Nanos = 3 * MICROSECOND;
 /// Calls that have become slower by one part in this many mean that sharing has become dearer.
 const SLOWDOWN: u64 = 12;
 
@@ -44,6 +46,8 @@ struct Showing {
     /// costs, which rise when sharing does.
     pace: Nanos,
     work: Nanos,
+    /// The most threads that a call had.
+    widest: usize,
 }
 
 impl Showing {
@@ -72,6 +76,7 @@ pub struct Trial {
     laps: usize,
     pace: Nanos,
     work: Nanos,
+    widest: usize,
 
     first_site: u64,
     first_call: u64,
@@ -94,6 +99,7 @@ impl Trial {
             laps: 0,
             pace: Nanos::MAX,
             work: 0,
+            widest: 0,
             first_site: 0,
             first_call: 0,
             lap: Tally::default(),
@@ -130,6 +136,7 @@ impl Trial {
                 *ideal += cost / width_at(level) as Nanos;
             }
         }
+        self.widest = self.widest.max(width_at(self.level));
         self.lap.work += cost;
         self.calls += 1;
         true
@@ -158,7 +165,8 @@ impl Trial {
             [_, a, b, c] => a.max(b).min(a.min(b).max(c)),
             _ => return true,
         };
-        let showing = Some(Showing { score, pace: self.pace, work: self.work });
+        let showing =
+            Some(Showing { score, pace: self.pace, work: self.work, widest: self.widest });
         (self.results[self.level], self.due[self.level]) = (showing, false);
         if to_beat.is_none() {
             if self.has_slowed() {
@@ -178,7 +186,7 @@ impl Trial {
                 (self.results[level], self.due[level]) = (showing, false);
             }
         }
-        (self.laps, self.work, self.pace) = (0, 0, Nanos::MAX);
+        (self.laps, self.work, self.widest, self.pace) = (0, 0, 0, Nanos::MAX);
         self.due.iter().position(|&due| due).map(|level| self.level = level).is_some()
     }
 
@@ -223,11 +231,14 @@ impl Trial {
     }
 
     /// For each level that ran, how much longer its laps took than the winner's would have. By the
-    /// medians, so that one interruption does not keep a level out for long.
+    /// medians, so that one interruption does not keep a level out for long. They leave out
+    /// waking the threads that it has more, or fewer.
     pub fn losses(&self) -> impl Iterator<Item = (usize, Nanos)> {
-        let best = self.results[self.winner()].map_or(0, |result| result.score);
-        self.results().map(move |(level, Showing { score, work, .. })| {
-            (level, score.saturating_sub(best).saturating_mul(work) / UNIT)
+        let (best, usual) =
+            self.results[self.winner()].map_or((0, 0), |result| (result.score, result.widest));
+        self.results().map(move |(level, Showing { score, work, widest, .. })| {
+            let waking = WAKING * widest.abs_diff(usual) as Nanos;
+            (level, waking + score.saturating_sub(best).saturating_mul(work) / UNIT)
         })
     }
 }

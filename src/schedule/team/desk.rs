@@ -37,11 +37,7 @@ impl Desk {
 
     #[inline(always)]
     fn find_items(&self) -> Option<(&Share, usize)> {
-        let left = |share: &Share| share.peek().len();
-        match left(&self.share) {
-            0 => Some((&self.loot, left(&self.loot))).filter(|&(_, left)| left != 0),
-            left => Some((&self.share, left)),
-        }
+        self.share.with_items().or_else(|| self.loot.with_items())
     }
 }
 

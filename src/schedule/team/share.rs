@@ -78,6 +78,12 @@ impl Share {
         unpack(self.ends.load(Acquire))
     }
 
+    /// Itself and how many items it has, unless it is empty.
+    #[inline(always)]
+    pub fn with_items(&self) -> Option<(&Self, usize)> {
+        Some((self, self.peek().len())).filter(|&(_, left)| left != 0)
+    }
+
     /// For a thief: the last `count` items, unless the share now has fewer.
     #[inline]
     pub fn steal(&self, count: usize) -> Option<Range<usize>> {
