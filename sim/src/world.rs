@@ -256,9 +256,11 @@ pub fn yield_now() {
     }
 }
 
-pub fn move_elsewhere() {
+/// No thread is pinned, so it always can.
+pub fn move_elsewhere() -> bool {
     with(|world| world.kernel.move_elsewhere(world.current));
     suspend();
+    true
 }
 
 /// The threads on two cores change places. Not from a thread: see [`after`].

@@ -5,7 +5,7 @@
 
 use super::Tenure;
 use super::team::Team;
-use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
+use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos, SECOND};
 use crate::sys::processors;
 use crate::sys::sync::yield_now;
 
@@ -14,17 +14,26 @@ const RIVAL_RUN: Nanos = 500 * MICROSECOND;
 /// A rival that is there to stay turns up again within this time, which covers a few time slices.
 const RECURRENCE: Nanos = 20 * MILLISECOND;
 
+/// A pinned helper cannot leave, so it stays for this many meetings. Linux moves the rival, which is
+/// often our own caller, only if both have wanted the processor for several ticks.
+const PINNED_MEETINGS: u32 = 12;
+/// If the rival has nowhere to go, such a stand costs about a hundredth of this.
+const STAND_INTERVAL: Nanos = SECOND;
+
 pub struct Courtesy {
     tenure: Tenure,
     last_yield: Nanos,
     last_rival: Option<Nanos>,
+    /// How many more meetings it puts up with, and when it last began to.
+    tolerance: u32,
+    last_stand: Option<Nanos>,
 }
 
 impl Courtesy {
     pub fn new(tenure: Tenure) -> Self {
         // A borrowed thread comes for a short stay, and has only just been given its processor.
         let last_yield = if tenure == Tenure::Borrowed { clock::now() } else { 0 };
-        Self { tenure, last_yield, last_rival: None }
+        Self { tenure, last_yield, last_rival: None, tolerance: 0, last_stand: None }
     }
 
     /// For a thread that is about to work on a processor that it shares.
@@ -58,16 +67,22 @@ impl Courtesy {
     fn meet_rival(&mut self, team: &Team, now: Nanos) -> bool {
         let is_recurring =
             self.last_rival.take().is_some_and(|last| now.wrapping_sub(last) < RECURRENCE);
-        if is_recurring {
+        if is_recurring && self.tolerance == 0 {
             team.report_rival();
-        } else {
-            // The rival may be our own caller: Linux at times wakes a helper on the caller's
-            // processor although another is idle, and then does so again at each wake-up.
-            if self.tenure == Tenure::Owned {
-                processors::move_elsewhere();
-            }
-            self.last_rival = Some(clock::now());
+            return true;
         }
-        is_recurring
+        // The rival may be our own caller: Linux at times wakes a helper on the caller's processor
+        // although another is idle, and then does so again at each wake-up.
+        if is_recurring {
+            self.tolerance -= 1;
+        } else if self.tenure == Tenure::Owned && !processors::move_elsewhere() {
+            let is_due =
+                self.last_stand.is_none_or(|last| now.wrapping_sub(last) >= STAND_INTERVAL);
+            if is_due {
+                (self.tolerance, self.last_stand) = (PINNED_MEETINGS, Some(now));
+            }
+        }
+        self.last_rival = Some(clock::now());
+        false
     }
 }

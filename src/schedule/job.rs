@@ -26,13 +26,13 @@ pub struct Job<'a> {
     /// The fewest items worth a claim of their own.
     pub bite: u32,
     /// How the items are numbered: see `Grid::walk_merged`.
-    pub bands: u32,
+    pub bands: u16,
     /// Nanoseconds on one thread. Zero if unknown.
     pub cost: u32,
     /// The low bits of the clock at its start, if it is wide.
     pub start: u32,
-    /// How long a head spins for a follower before it sleeps.
-    pub patience: u32,
+    /// How many microseconds a head spins for a follower before it sleeps.
+    pub patience: u16,
     /// If not, an invited thread steals only from its followers, and comes back only as a guest.
     pub is_long: bool,
     pub dynamic: bool,
@@ -113,7 +113,7 @@ impl Job<'_> {
 
     #[inline(always)]
     pub fn run_span(&self, team: &Team, seat: usize, items: Range<usize>) {
-        self.work.run_span(seat, items, self.bands as usize, &team.abandoned);
+        self.work.run_span(seat, items, self.bands.into(), &team.abandoned);
     }
 
     /// Takes half of the `left` items: runs them if that is one bite, else moves them to this

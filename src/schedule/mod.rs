@@ -32,7 +32,7 @@ pub use unwind::guarded;
 pub use work::{GridWork, Work};
 
 use crate::sys::census::Census;
-use crate::sys::clock;
+use crate::sys::clock::{self, MICROSECOND};
 use crate::sys::float::{Added, Mode};
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
 use crate::sys::sync::Arc;
@@ -212,10 +212,10 @@ impl Scheduler {
             width,
             threads: threads.min(items).max(width),
             bite: if call.dynamic { plan.bite(items) as u32 } else { 1 },
-            bands: call.work.bands(width) as u32,
+            bands: call.work.bands(width) as u16,
             cost: plan.cost().try_into().unwrap_or(u32::MAX),
             start: if width > FAN_OUT { clock::now() as u32 } else { 0 },
-            patience: plan.patience() as u32,
+            patience: (plan.patience() / MICROSECOND) as u16,
             is_long: plan.is_long(width),
             may_defer: !self.team.speeds.are_equal()
                 && self.planner.may_defer(self.team.speeds.vain_waits()),

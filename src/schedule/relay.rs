@@ -6,7 +6,7 @@ use super::job::{Job, Role};
 use super::search::Search;
 use super::team::{Need, Team};
 use super::tree::{Branches, FAN_OUT};
-use crate::sys::clock::Nanos;
+use crate::sys::clock::{MICROSECOND, Nanos};
 use crate::sys::loan::Loan;
 use crate::sys::sync::{SeqCst, fence};
 use std::ops::Range;
@@ -101,7 +101,10 @@ impl Job<'_> {
         while let Some(seat) = followers.next() {
             // A blocked item may hold up others, and this thread is free.
             let before_sleep = || busy += self.drain_exactly(team, branches.head());
-            let worked = team.desk(seat).offer.settle(self.patience.into(), before_sleep);
+            let worked = team
+                .desk(seat)
+                .offer
+                .settle(Nanos::from(self.patience) * MICROSECOND, before_sleep);
             // Others have finished meanwhile, and their lines can come together.
             followers.clone().for_each(|seat| team.desk(seat).prefetch());
             if self.width > FAN_OUT {

@@ -52,13 +52,16 @@ pub fn current() -> usize {
     unsafe { libc::sched_getcpu() }.max(0) as usize
 }
 
-/// Moves this thread to another of its processors, if it has one. Its mask ends as it was.
-pub fn move_elsewhere() {
-    let Some(mask) = Affinity::of_this_thread().filter(|mask| mask.count() > 1) else { return };
+/// Moves this thread to another of its processors, or returns false. Its mask ends as it was.
+pub fn move_elsewhere() -> bool {
+    let Some(mask) = Affinity::of_this_thread().filter(|mask| mask.count() > 1) else {
+        return false;
+    };
     let mut others = mask;
     others.set(current(), false);
     others.apply_to_this_thread();
     // The move itself picks any processor; waking up picks an idle one.
     clock::sleep(1);
     mask.apply_to_this_thread();
+    true
 }

@@ -69,7 +69,9 @@ pub mod processors {
         super::thread::number()
     }
 
-    pub fn move_elsewhere() {}
+    pub fn move_elsewhere() -> bool {
+        true
+    }
 
     pub fn imposed_width() -> Option<usize> {
         None
