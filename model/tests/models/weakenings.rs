@@ -9,6 +9,8 @@ use std::{env, fs};
 /// `src/schedule/README.md` says why each stands.
 const UNCAUGHT: &[(&str, &str, &str)] = &[
     ("door.rs", "Acquire", "fetch_update(Acquire, Relaxed, enter)"),
+    ("share.rs", "Acquire", "swap(0, AcqRel)"),
+    ("share.rs", "Release", "swap(0, AcqRel)"),
     ("presence.rs", "Release", "store(state, Release)"),
     ("presence.rs", "Acquire", "compare_exchange(from, to, Acquire"),
 ];

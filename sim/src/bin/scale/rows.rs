@@ -69,9 +69,24 @@ fn growth(cores: usize, kind: Kind, lines: Picos) -> [Picos; 2] {
     [overheads(cores, kind, lines)[0], hand_over * Picos::from(cores.ilog2())]
 }
 
-fn sizes(row: Row, cores: &[usize], yardstick: fn(&Machine, Even) -> Picos) -> Row {
-    let name = |cores, size| (format!("{}µs on {cores}", size as f64 / 1e3), (cores, size));
-    let variants = cores.iter().flat_map(|&cores| SIZES.map(|size| name(cores, size)));
+fn grid(cores: &[usize]) -> impl Iterator<Item = (usize, Picos)> {
+    cores.iter().flat_map(|&cores| SIZES.map(|size| (cores, size)))
+}
+
+/// Off the grid, and small enough for the count to matter.
+fn at_random() -> impl Iterator<Item = (usize, Picos)> {
+    let mut rng = Rng::with_seed(1);
+    (0..24).map(move |_| {
+        let cores = 4 * rng.usize(2..=24);
+        (cores, 100 * (10.0 * (5.0 * cores as f64).powf(rng.f64())) as Picos)
+    })
+}
+
+fn sizes(
+    row: Row, cases: impl Iterator<Item = (usize, Picos)>, yardstick: fn(&Machine, Even) -> Picos,
+) -> Row {
+    let variants =
+        cases.map(|case @ (cores, size)| (format!("{}µs on {cores}", size as f64 / 1e3), case));
     row.with(variants, move |(cores, size), kind, lines| {
         let machine = Machine::of(cores).lines_at(lines);
         let call = Even { kind, items: 256, work: size * NS };
@@ -167,16 +182,19 @@ pub fn all() -> Vec<Row> {
     rows.extend(named(&CORES[1..]).map(|(name, cores)| {
         sizes(
             Row::new(&format!("{any_size} {name}"), "the best fixed count", 1.1),
-            &[cores],
+            grid(&[cores]),
             best_fixed,
         )
     }));
+    let random =
+        Row::new("24 random sizes in 256 items, 8 to 96 cores", "the best fixed count", 1.1);
     let to_serial = Row::new(&format!("{any_size} 8 to 128 cores"), "serial", 1.0);
     // A call that waited would take ten times as long as serial.
     let slowest = Row::new("One of 8 cores away for 4 ms: the slowest call", "serial", 1.0);
     let mean = Row::new("One of 64 cores away for 4 ms: the mean call", "the mean before", None);
     rows.extend([
-        sizes(to_serial, &CORES[1..], |_, call| call.work),
+        sizes(random, at_random(), best_fixed),
+        sizes(to_serial, grid(&CORES[1..]), |_, call| call.work),
         unequal(256, "their summed speed", MS * 3 / 16),
         unequal(8, "the best assignment", MS / 4),
         absence(slowest, 8, |times, _, serial| [times.iter().copied().fold(0, Picos::max), serial]),
