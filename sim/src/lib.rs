@@ -17,6 +17,7 @@ pub mod schedule;
 mod caches;
 pub mod classic;
 pub mod client;
+mod heap;
 mod kernel;
 pub mod machine;
 pub mod sys;

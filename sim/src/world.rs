@@ -41,6 +41,8 @@ struct World {
     kernel: Kernel,
     caches: Caches,
     fibers: Vec<Fiber>,
+    /// Of ended threads. The system would reuse their addresses in another order each time.
+    stacks: Vec<DefaultStack>,
     current: usize,
     alarms: Vec<Option<Box<dyn FnOnce()>>>,
     chaos: Option<Rng>,
@@ -59,6 +61,7 @@ pub fn simulate<R: 'static>(machine: Machine, main: impl FnOnce() -> R + 'static
         chaos: machine.chaos.map(Rng::with_seed),
         kernel: Kernel::new(machine, START),
         fibers: Vec::new(),
+        stacks: Vec::new(),
         current: 0,
         alarms: Vec::new(),
     }));
@@ -87,8 +90,9 @@ fn resume(thread: usize) -> bool {
         with(|world| world.fibers[thread].coroutine = Some(coroutine));
         return false;
     }
-    drop(ManuallyDrop::into_inner(coroutine));
+    let stack = ManuallyDrop::into_inner(coroutine).into_stack();
     with(|world| {
+        world.stacks.push(stack);
         world.fibers[thread].has_ended = true;
         world.kernel.block(thread, usize::MAX, None);
         world.kernel.wake(thread);
@@ -104,7 +108,8 @@ fn suspend() {
 
 /// Returns the thread's number.
 pub fn spawn(main: impl FnOnce() + 'static) -> usize {
-    let stack = DefaultStack::new(STACK_BYTES).expect("a stack");
+    let stack = with(|world| world.stacks.pop());
+    let stack = stack.unwrap_or_else(|| DefaultStack::new(STACK_BYTES).expect("a stack"));
     let coroutine = Coroutine::with_stack(stack, move |yielder, ()| {
         with(|world| world.fibers[world.current].yielder = yielder);
         main();

@@ -1,6 +1,6 @@
 //! What depends on time: spinning, sharing, and threads that are held up.
 
-use crate::fixture::{KINDS, cores_used, even};
+use crate::fixture::{KINDS, Meeting, cores_used, even};
 use pthreadpool_sim::client::{Contender, Kind, Pool};
 use pthreadpool_sim::machine::{MS, Machine, NS, Picos, US};
 use pthreadpool_sim::sys::thread::Thread;
@@ -65,13 +65,25 @@ fn a_call_gets_the_threads_that_pay_on_this_machine() {
 }
 
 #[test]
-fn no_trial_makes_a_call_much_slower() {
+fn no_trial_makes_calls_several_times_slower() {
     simulate(Machine::of(32), || {
         let (pool, call) = (Pool::new(0), even(Kind::Dynamic, 256, 640 * US));
         pool.mean(call, 0, 8);
-        let slowest = (0..500).map(|_| pool.time(call)).max().unwrap();
-        // Waking the threads that a trial let sleep takes the longest.
-        assert!(slowest < call.work / 4, "{slowest}");
+        let counts = (0..500).map(|_| cores_used(&pool, call));
+        assert_eq!(counts.min(), Some(16));
+    });
+}
+
+#[test]
+fn the_caller_helps_a_guest_that_is_blocked_on_an_item_which_it_stole() {
+    simulate(Machine::of(2), || {
+        let (pool, meetings) = (Pool::new(2), [Meeting::of(2), Meeting::of(2)]);
+        (0..10).for_each(|_| pool.call(1, Kind::Fixed, 5, |_, _| {}));
+        // The watcher steals items 3 and 4.
+        let attends: [&[usize]; 5] = [&[0], &[], &[], &[0, 1], &[1]];
+        pool.call(1, Kind::Fixed, 5, |_, items| {
+            attends[items.start].iter().for_each(|&meeting| meetings[meeting].attend());
+        });
     });
 }
 

@@ -51,11 +51,14 @@ fn work_takes_longer_on_a_slow_core_a_shared_one_and_one_that_is_away() {
 #[test]
 fn a_run_depends_on_its_seed_alone() {
     let run = |seed| {
-        simulate(Machine { chaos: Some(seed), ..Machine::of(20) }, || {
+        // Unequal, so that the pool has a small table on the heap, which this leak shifts.
+        Box::leak(Box::new([0_u8; 72]));
+        let speeds = [FULL_SPEED, FULL_SPEED / 3].repeat(10);
+        simulate(Machine { chaos: Some(seed), ..Machine::with_speeds(speeds) }, || {
             Pool::new(0).mean(even(Kind::Fixed, 100, 200 * US), 0, 50)
         })
     };
-    assert_eq!(run(1), run(1));
+    assert_eq!([1; 6].map(run), [run(1); 6]);
     assert_ne!(run(1), run(2));
 }
 
