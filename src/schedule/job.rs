@@ -4,12 +4,17 @@
 use super::search::Search;
 use super::team::{Share, Team};
 use super::tree::Branches;
-use super::{Source, Work};
+use super::{Source, Work, spin};
 use crate::sys::clock::{self, Nanos};
 use crate::sys::float::{Adopted, Mode};
 use crate::sys::thread::ThreadId;
 use std::hint::cold_path;
 use std::ops::Range;
+
+/// An item that is quicker than a line's way to a near core and back.
+const TINY_ITEM: Nanos = 32;
+/// So little work that a theft takes about as long.
+const CRUMBS: Nanos = 400;
 
 /// Lives on a board if it is shared, else on the caller's stack. Helpers read it only while they
 /// run an offer or are guests. Narrow fields keep it and a small loop within two cache lines.
@@ -116,10 +121,28 @@ impl Job<'_> {
         self.work.run_span(seat, items, self.bands.into(), &team.abandoned);
     }
 
+    /// An owner that claims faster than its line travels wins every race for it, and each attempt
+    /// stalls both. So if it is about to finish, this waits that long. True if it has moved on.
+    fn outwaits_owner(&self, victim: &Share, left: usize) -> bool {
+        let (cost, items) = (Nanos::from(self.cost), self.items as Nanos);
+        if self.dynamic
+            || self.is_long
+            || cost >= items * TINY_ITEM
+            || cost * left as Nanos >= items * CRUMBS
+        {
+            return false;
+        }
+        spin::pause(cost * left as Nanos / items + CRUMBS / 4);
+        victim.peek().len() < left
+    }
+
     /// Takes half of the `left` items: runs them if that is one bite, else moves them to this
     /// seat's loot, where others can steal from it in turn.
     #[inline(never)]
     fn steal(&self, team: &Team, seat: usize, victim: &Share, left: usize) {
+        if self.outwaits_owner(victim, left) {
+            return;
+        }
         let (desk, bite) = (team.desk(seat), self.bite as usize);
         let half = if left < 2 * bite { left } else { left.div_ceil(2) };
         // A head that is only a moment late still holds the items of its whole branch.

@@ -22,6 +22,13 @@ pub fn until(limit: Nanos, mut ready: impl FnMut() -> bool) -> bool {
     }
 }
 
+/// For less than a microsecond, which [`until`] would overshoot.
+pub fn pause(length: Nanos) {
+    let start = clock::now();
+    // No look takes under 8 ns, so counting them ends it whatever the clock does.
+    (0..length / 8).any(|_| clock::since(start) >= length);
+}
+
 /// A theft takes well under a microsecond. After this long, the thief has lost its processor.
 const THEFT_PATIENCE: Nanos = 20 * MICROSECOND;
 
