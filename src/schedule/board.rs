@@ -42,3 +42,9 @@ impl Board {
         }
     }
 }
+
+#[cfg(all(test, target_arch = "x86_64"))]
+#[test]
+fn a_job_and_a_tiled_loop_of_one_dimension_fit_two_lines() {
+    assert!(size_of::<Job>() + 4 * size_of::<usize>() <= 2 * LINE);
+}

@@ -25,7 +25,7 @@ pub struct Job<'a> {
     pub number: u64,
     pub items: usize,
     /// Every id is below this.
-    pub threads: usize,
+    pub threads: u16,
     /// How many threads are invited, with the caller. Each starts with a share.
     pub width: usize,
     /// The fewest items worth a claim of their own.
@@ -58,6 +58,11 @@ pub struct Role {
 }
 
 impl Job<'_> {
+    #[inline(always)]
+    pub fn threads(&self) -> usize {
+        self.threads.into()
+    }
+
     /// For a thread that has an offer, or is the caller.
     #[inline(always)]
     pub fn invited(&self, branches: Branches) -> Role {
@@ -93,11 +98,11 @@ impl Job<'_> {
             // The last search finds nothing, and is no part of the work.
             end = end.map(|_| clock::now());
             // Each look at a share slows its owner's next claim.
-            let again = last_victim.and_then(Share::with_items);
-            let Some((victim, left)) = again.or_else(
-                #[inline(always)]
-                || self.find_items(team, role),
-            ) else {
+            let mut found = last_victim.and_then(Share::with_items);
+            if found.is_none() {
+                found = self.find_items(team, role);
+            }
+            let Some((victim, left)) = found else {
                 return start.zip(end).map_or(0, |(start, end)| end.saturating_sub(start));
             };
             self.steal(team, seat, victim, left);

@@ -62,7 +62,8 @@ impl<'a> Laggard<'a> {
             waited: 0,
         };
         let bite_time = Nanos::from(job.cost) * Nanos::from(job.bite) / job.items as Nanos;
-        let longest = if job.threads > job.width { LONGEST_DEFERRAL / 4 } else { LONGEST_DEFERRAL };
+        let longest =
+            if job.threads() > job.width { LONGEST_DEFERRAL / 4 } else { LONGEST_DEFERRAL };
         let may_wait = job.dynamic || laggard.slowed(bite_time) <= longest;
         let defers = job.may_defer && may_wait && bite_time >= WORTH_DEFERRING;
         Self { bite_time: defers.then_some(bite_time), ..laggard }

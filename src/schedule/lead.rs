@@ -13,15 +13,17 @@ impl Job<'_> {
     /// Returns when every item has run, and no helper can reach the job.
     #[inline(always)]
     pub fn lead(&self, team: &Team) -> Outcome {
+        // Still in registers. Read later, they would wait for the board's lines, and the offers too.
+        let Self { number, items, width, dynamic, .. } = *self;
         let _loan = Loan::begin(self);
         team.end_rest();
-        let branches = team.branches(0..self.width);
+        let branches = team.branches(0..width);
         team.desk(0).transit.carry(|| {
-            if !self.dynamic {
-                team.reach.set(self.width);
-                team.door.open(ptr::from_ref(self).cast(), self.number);
+            if !dynamic {
+                team.reach.set(width);
+                team.door.open(ptr::from_ref(self).cast(), number);
             }
-            self.deal(team, branches, 0..self.items);
+            self.deal(team, number, branches, 0..items);
         });
         guarded(|| self.abandon(team, branches), || self.rouse(team, branches));
         self.finish(team, branches)

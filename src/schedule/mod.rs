@@ -210,7 +210,7 @@ impl Scheduler {
         };
         let job = Job {
             width,
-            threads: threads.min(items).max(width),
+            threads: threads.min(items).max(width) as u16,
             bite: if call.dynamic { plan.bite(items) as u32 } else { 1 },
             bands: call.work.bands(width) as u16,
             cost: plan.cost().try_into().unwrap_or(u32::MAX),
@@ -237,7 +237,7 @@ impl Scheduler {
             source,
             number: self.jobs,
             items,
-            threads: threads.min(items),
+            threads: threads.min(items) as u16,
             width: 1,
             bite: 1,
             bands: 1,

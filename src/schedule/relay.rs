@@ -47,7 +47,7 @@ impl Job<'_> {
         let _loan = Loan::begin(job);
         let (seat, branches) = (seats.start, team.branches(seats));
         let desk = team.desk(seat);
-        desk.transit.carry(|| job.deal(team, branches, desk.share.take()));
+        desk.transit.carry(|| job.deal(team, self.number, branches, desk.share.take()));
         team.as_seat(seat, || job.rouse(team, branches));
         job.as_helper(team, seat, || {
             job.drain(team, job.invited(branches)) + job.see_out(team, branches)
@@ -57,7 +57,7 @@ impl Job<'_> {
     /// Fills the shares of the head and its followers, and makes their offers. The same items go to
     /// the same seat each time, so their data stays in that core's cache.
     #[inline(always)]
-    pub fn deal(&self, team: &Team, branches: Branches, mut items: Range<usize>) {
+    pub fn deal(&self, team: &Team, number: u64, branches: Branches, mut items: Range<usize>) {
         let mut weight_left = team.speeds.sum(branches.seats());
         for branch in branches {
             // Speeds may change meanwhile.
@@ -65,7 +65,7 @@ impl Job<'_> {
             let cut = items.end - (items.len() as u64 * weight / weight_left) as usize;
             let desk = team.desk(branch.start);
             desk.share.fill(cut..items.end);
-            desk.offer.make(ptr::from_ref(self).cast(), self.number, branch.end);
+            desk.offer.make(ptr::from_ref(self).cast(), number, branch.end);
             (items.end, weight_left) = (cut, weight_left - weight);
         }
         team.desk(branches.head()).share.fill(items);
@@ -90,7 +90,7 @@ impl Job<'_> {
     /// Until the last invited thread arrives, it is itself the free thread that a watcher would be.
     #[inline(always)]
     fn rouses_watcher(&self, seat: usize) -> bool {
-        !self.dynamic && seat + 1 == self.width && self.width < self.threads
+        !self.dynamic && seat + 1 == self.width && self.width < self.threads()
     }
 
     /// For a head that has seen each follower's share empty: revokes their offers, or waits for

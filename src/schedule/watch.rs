@@ -127,7 +127,7 @@ impl<'a> Watch<'a> {
     fn attend(&mut self, job: &Job) -> bool {
         let (team, seat) = (self.team, self.seat);
         if seat == team.reach.get() {
-            if seat >= job.threads {
+            if seat >= job.threads() {
                 return true;
             }
             let stalled = self.find_stall(seat) || self.finds_caller_asleep(job);
@@ -138,7 +138,7 @@ impl<'a> Watch<'a> {
                 team.door.mark_stalled();
             }
             let reach = if seat < team.processors { team.processors } else { 2 * seat };
-            self.call_in(job, reach.min(job.threads));
+            self.call_in(job, reach.min(job.threads()));
         }
         job.help(team, Role { branches: Branches::none(seat), search: Search::Exact });
         true
@@ -151,7 +151,7 @@ impl<'a> Watch<'a> {
         fence(SeqCst);
         // A host may run other work inside `schedule`. If that calls the pool, it must nest.
         self.team.as_seat(self.seat, || {
-            for seat in self.seat + 1..job.threads.min(reach + 1) {
+            for seat in self.seat + 1..job.threads().min(reach + 1) {
                 self.team.rouse(seat, Need::Work, job.source);
             }
         });

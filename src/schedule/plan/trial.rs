@@ -170,9 +170,11 @@ impl Trial {
         (self.results[self.level], self.due[self.level]) = (showing, false);
         if to_beat.is_none() {
             if self.has_slowed() {
-                // The next finer one too: a cost that has fallen may have cost its call some threads.
-                self.due[self.incumbent.saturating_sub(1)..].fill(true);
-                self.due[self.incumbent] = false;
+                self.due[self.incumbent + 1..].fill(true);
+                // A cost that has fallen may have halved a wide call's threads.
+                if self.widest > 2 && self.incumbent != 0 {
+                    self.due[self.incumbent - 1] = true;
+                }
             }
             let hopeless = HOPELESS * showing.map_or(0, Showing::time);
             let end =
