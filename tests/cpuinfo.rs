@@ -20,21 +20,21 @@ fn a_stand_in_that_is_linked_in() {
 
 fn stand_in_module(name: &str) -> PathBuf {
     let module = Program::of(&["cpuinfo/stand_in.c"]).without(&["host.c"]);
-    module.link(["-shared", &format!("-Wl,-soname,{name}.so")]).build(&format!("uarch-{name}"))
+    module.link(["-shared"]).build(name)
 }
 
 #[test]
 fn a_stand_in_inside_an_engine() {
     let program = Program::cases(&["cpuinfo/engine_test.c", "faults/seam.c"]);
     let program = program.through_seam(libraries(), "uarch-engine").build("uarch-engine");
-    check(Command::new(program).arg("ours").env("ENGINE", stand_in_module("libengine")));
+    check(Command::new(program).arg("ours").env("ENGINE", stand_in_module("uarch-engine-module")));
 }
 
 #[test]
-fn a_stand_in_that_is_loaded_later_and_privately() {
+fn a_stand_in_that_is_loaded_later_in_a_forked_child() {
     let program =
         with_shared_library(Program::cases(&["cpuinfo/uarch_test.c"])).build("uarch-loaded");
-    check(Command::new(program).arg("ours").env("STAND_IN", stand_in_module("libcpuinfo")));
+    check(Command::new(program).arg("ours").env("STAND_IN", stand_in_module("uarch-module")));
 }
 
 #[test]

@@ -10,7 +10,7 @@ __attribute__((weak)) extern struct stand_in stand_in;
 static struct stand_in* cpuinfo;
 
 static void find_stand_in(void) {
-  void* module = &stand_in != NULL ? NULL : dlopen(getenv("STAND_IN"), RTLD_NOW | RTLD_LOCAL);
+  void* module = &stand_in != NULL ? NULL : dlopen(getenv("STAND_IN"), RTLD_NOW | RTLD_GLOBAL);
   cpuinfo = module == NULL ? &stand_in : dlsym(module, "stand_in");
   CHECK_THAT(cpuinfo != NULL, "%s", dlerror());
 }

@@ -115,8 +115,8 @@ fn find_loaded(task: usize) -> Option<[NonNull<c_void>; 3]> {
     // A fork can leave the list of modules locked, but never the loader itself.
     let is_forked = fork::generation() != 0;
     let listed = (!is_forked).then(|| Module::named(is_named)).into_iter().flatten();
-    let usual = [c"libcpuinfo.so.0", c"libcpuinfo.so"].into_iter().filter(|_| is_forked);
-    tasks.into_iter().chain(listed).chain(usual.filter_map(Module::loaded)).find_map(|module| {
+    let global = is_forked.then(Module::global).flatten();
+    tasks.into_iter().chain(listed).chain(global).find_map(|module| {
         let symbol = |name: &str| module.symbol(CStr::from_bytes_with_nul(name.as_bytes()).ok()?);
         whole(NAMES.map(symbol)).inspect(|[.., ask]| modules::pin(ask.as_ptr()))
     })

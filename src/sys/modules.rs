@@ -11,12 +11,7 @@ pub struct Module(NonNull<c_void>);
 impl Module {
     /// The program, which sees all that was loaded globally.
     pub fn global() -> Option<Self> {
-        Self::loaded(c"")
-    }
-
-    /// By its path or SONAME.
-    pub fn loaded(name: &CStr) -> Option<Self> {
-        Self::open(name, 0)
+        Self::open(c"", 0)
     }
 
     /// Those with a `wanted` file name, privately loaded ones too. Opening one whose constructors
