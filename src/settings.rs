@@ -7,7 +7,7 @@ use crate::pool::{Core, Error};
 use crate::sys::memory::{OutOfMemory, try_box};
 use crate::sys::pinning::Pinning;
 use crate::sys::sync::{AcqRel, Acquire, AtomicBool, AtomicPtr, Relaxed};
-use crate::sys::{fork, process};
+use crate::sys::{cpuinfo, fork, process};
 use std::ffi::CStr;
 use std::ptr;
 
@@ -87,12 +87,22 @@ macro_rules! warn_once {
 /// A pool for which the program names no host. `pin` is its own choice, unless that is blank.
 pub fn create_pool(threads: usize, pin: &[u8]) -> Result<Box<Core>, Error> {
     if pin.trim_ascii().is_empty() {
-        return Core::create(threads, default_supply()?, default_pinning()?);
+        return create(threads, default_supply()?, default_pinning()?);
     }
     match Pinning::parse(pin).filter(Pinning::is_possible).ok_or(Error::InvalidPin)? {
-        Pinning::Off => Core::create(threads, default_supply()?, &Pinning::Off),
-        pinning => Core::create(threads, Supply::Own, &pinning),
+        Pinning::Off => create(threads, default_supply()?, &Pinning::Off),
+        pinning => create(threads, Supply::Own, &pinning),
     }
+}
+
+/// A pool on the threads of a host that the program names.
+pub fn create_on_host(threads: usize, supply: Supply) -> Result<Box<Core>, Error> {
+    create(threads, supply, &Pinning::Off)
+}
+
+fn create(threads: usize, supply: Supply, pinning: &Pinning) -> Result<Box<Core>, Error> {
+    cpuinfo::forget_absence();
+    Core::create(threads, supply, pinning)
 }
 
 fn default_pinning() -> Result<&'static Pinning, OutOfMemory> {

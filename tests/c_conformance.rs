@@ -9,7 +9,7 @@ const AARCH64: &str = "aarch64-unknown-linux-gnu";
 
 #[test]
 fn shared_library() {
-    let program = Program::conformance().link(link_shared(libraries(), &["pthreadpool"]));
+    let program = Program::conformance().link_ours();
     check(Command::new(program.build("shared")).arg("ours"));
 }
 

@@ -4,18 +4,14 @@ mod support;
 
 use std::path::PathBuf;
 use std::process::Command;
-use support::{Program, check, libraries, link_shared};
-
-fn with_shared_library(program: Program) -> Program {
-    program.link(link_shared(libraries(), &["pthreadpool"]))
-}
+use support::{Program, check, libraries};
 
 #[test]
 fn a_stand_in_that_is_linked_in() {
     let program = || Program::cases(&["cpuinfo/uarch_test.c", "cpuinfo/stand_in.c"]);
     let hidden = program().flag("-fvisibility=hidden").link_static(libraries());
     check(Command::new(hidden.build("uarch-hidden")).arg("ours"));
-    check(Command::new(with_shared_library(program()).build("uarch-linked")).arg("ours"));
+    check(Command::new(program().link_ours().build("uarch-linked")).arg("ours"));
 }
 
 fn stand_in_module(name: &str) -> PathBuf {
@@ -32,14 +28,13 @@ fn a_stand_in_inside_an_engine() {
 
 #[test]
 fn a_stand_in_that_is_loaded_later_in_a_forked_child() {
-    let program =
-        with_shared_library(Program::cases(&["cpuinfo/uarch_test.c"])).build("uarch-loaded");
+    let program = Program::cases(&["cpuinfo/uarch_test.c"]).link_ours().build("uarch-loaded");
     check(Command::new(program).arg("ours").env("STAND_IN", stand_in_module("uarch-module")));
 }
 
 #[test]
 fn the_systems_own() {
-    let program = with_shared_library(Program::of(&["cpuinfo/real.c"])).build("uarch-real");
+    let program = Program::of(&["cpuinfo/real.c"]).link_ours().build("uarch-real");
     for preload in ["", "libcpuinfo.so.0"] {
         check(Command::new(&program).env("LD_PRELOAD", preload));
     }

@@ -21,16 +21,12 @@ fn ours() -> PathBuf {
     libraries().join("libpthreadpool.so")
 }
 
-fn with_ours(program: Program) -> Program {
-    program.link(link_shared(libraries(), &["pthreadpool"]))
-}
-
 /// The suite's cases about loops run here too, on each adapter.
 #[test]
 fn adapters_on_openmp_tbb_and_eigen() {
     let suite = ["items_test.c", "float_test.c", "progress_test.c", "callers_test.c"];
     let program = Program::cases(&[&["hosts/adapters_test.cc"], &suite[..]].concat());
-    let program = with_ours(program.without(&["each_pool.c"]).in_cpp17().with_hosts());
+    let program = program.without(&["each_pool.c"]).in_cpp17().with_hosts().link_ours();
     let program = program.build("adapters");
     // On more threads than processors, a team that spins takes a time slice for each region.
     check(Command::new(&program).arg("ours").env("OMP_WAIT_POLICY", "passive"));
@@ -43,7 +39,7 @@ fn adapters_on_openmp_tbb_and_eigen() {
 #[test]
 fn adapter_on_onnx_runtime() {
     let program = Program::cases(&["hosts/onnxruntime_test.cc"]).with_examples().with_onnxruntime();
-    let program = with_ours(program).build("onnxruntime-adapter");
+    let program = program.link_ours().build("onnxruntime-adapter");
     let model = write_model("onnxruntime-adapter", ["custom", "4", "8"]);
     check(on_onnxruntime(&program, &ours()).arg("ours").env("MODEL", model));
 }
@@ -103,7 +99,7 @@ fn the_variable_takes_what_people_type_and_names_what_it_cannot() {
 
 #[test]
 fn the_onnx_runtime_example() {
-    let program = with_ours(Program::client(&["examples/onnxruntime/main.cc"]).with_onnxruntime());
+    let program = Program::client(&["examples/onnxruntime/main.cc"]).with_onnxruntime().link_ours();
     let program = program.build("example-onnxruntime");
     let model = write_model("example-onnxruntime", ["custom", "40", "64"]);
     assert!(run(on_onnxruntime(&program, &ours()).arg(model)).contains(MATCHES));

@@ -3,7 +3,7 @@
 mod support;
 
 use std::process::Command;
-use support::{Program, check, libraries, link_shared};
+use support::{Program, check, libraries};
 
 fn load_and_unload(name: &str, link: impl FnOnce(Program) -> Program) {
     let loader = Program::of(&["plugin/loader.c"]).without(&["host.c"]);
@@ -17,7 +17,7 @@ fn load_and_unload(name: &str, link: impl FnOnce(Program) -> Program) {
 
 #[test]
 fn a_plugin_that_brings_the_shared_library() {
-    load_and_unload("plugin", |plugin| plugin.link(link_shared(libraries(), &["pthreadpool"])));
+    load_and_unload("plugin", |plugin| plugin.link_ours());
 }
 
 #[test]

@@ -13,9 +13,8 @@ pub use rayon::Rayon;
 use crate::grid::{Grid, Invalid, Tile};
 use crate::helpers::Supply;
 use crate::pool::{self, Core, Error, Flags, Identity};
-use crate::sys::cpuinfo;
+use crate::settings::create_on_host;
 use crate::sys::memory::try_arc;
-use crate::sys::pinning::Pinning;
 use crate::sys::sync::{Arc, AtomicBool, Mutex, Relaxed};
 use std::any::{self, Any};
 use std::ffi::c_void;
@@ -59,11 +58,10 @@ impl Pool {
     fn create(
         threads: usize, supply: Supply, host: Option<Box<dyn Send + Sync>>,
     ) -> Result<Self, Error> {
-        Self::around(Core::create(threads, supply, &Pinning::Off)?, host)
+        Self::around(create_on_host(threads, supply)?, host)
     }
 
     fn around(core: Box<Core>, host: Option<Box<dyn Send + Sync>>) -> Result<Self, Error> {
-        cpuinfo::forget_absence();
         let shared = Shared { core, _host: host };
         Ok(Self { shared: try_arc(shared)?, flags: Flags::default() })
     }

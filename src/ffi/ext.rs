@@ -1,9 +1,9 @@
 //! What other implementations of pthreadpool lack.
 
-use super::pools::{create, create_on, fail_with};
+use super::pools::{create, fail_with};
 use super::types::{pthreadpool_t, pthreadpool_task_1d_tile_1d_dynamic_t};
 use crate::helpers::{ForeignLoop, Supply};
-use crate::settings::create_pool;
+use crate::settings::{create_on_host, create_pool};
 use crate::sys::memory::try_box;
 use std::ffi::{CStr, c_char, c_void};
 use std::slice;
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn pthreadpool_create_hosted(
     let Some(run) = r#loop else { return fail_with(libc::EINVAL) };
     // SAFETY: the C caller's promise.
     let host = unsafe { ForeignLoop::new(run, host_context) };
-    create(|| create_on(Supply::Loop(try_box(host)?), threads_count))
+    create(|| create_on_host(threads_count, Supply::Loop(try_box(host)?)))
 }
 
 /// `pthreadpool_parallelize_1d_tile_1d_dynamic`, with a guess of how many nanoseconds the whole

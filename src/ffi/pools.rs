@@ -4,9 +4,7 @@ use super::dispatch::{core, refuse, without_unwinding};
 use super::types::{pthreadpool_executor, pthreadpool_t};
 use crate::helpers::{Executor, Supply};
 use crate::pool::{Core, Error};
-use crate::settings::create_pool;
-use crate::sys::cpuinfo;
-use crate::sys::pinning::Pinning;
+use crate::settings::{create_on_host, create_pool};
 use crate::sys::process::set_errno;
 use std::ffi::{c_int, c_void};
 use std::ptr;
@@ -25,12 +23,7 @@ unsafe fn copy_executor(
     Some(unsafe { Executor::new(count, schedule, context) })
 }
 
-pub(super) fn create_on(supply: Supply, threads: usize) -> Result<Box<Core>, Error> {
-    Core::create(threads, supply, &Pinning::Off)
-}
-
 pub(super) fn create(pool: impl FnOnce() -> Result<Box<Core>, Error>) -> pthreadpool_t {
-    cpuinfo::forget_absence();
     match without_unwinding(pool) {
         Ok(core) => Box::into_raw(core).cast(),
         Err(Error::TooManyThreads | Error::InvalidPin) => fail_with(libc::EINVAL),
@@ -65,7 +58,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_create_v2(
     // SAFETY: the C caller's promise.
     let executor = unsafe { copy_executor("pthreadpool_create_v2", executor, executor_context) };
     create(|| match executor {
-        Some(executor) => create_on(Supply::Executor(executor), max_num_threads),
+        Some(executor) => create_on_host(max_num_threads, Supply::Executor(executor)),
         None => create_pool(max_num_threads, b""),
     })
 }

@@ -57,6 +57,13 @@ pub struct Role {
     pub search: Search,
 }
 
+impl Role {
+    /// For a thread that must leave no item behind.
+    pub fn exact(seat: usize) -> Self {
+        Self { branches: Branches::none(seat), search: Search::Exact }
+    }
+}
+
 impl Job<'_> {
     #[inline(always)]
     pub fn threads(&self) -> usize {

@@ -3,7 +3,6 @@
 
 use super::board::Board;
 use super::job::{Job, Role};
-use super::search::Search;
 use super::team::{Need, Team};
 use super::tree::{Branches, FAN_OUT};
 use crate::sys::clock::{MICROSECOND, Nanos};
@@ -118,6 +117,6 @@ impl Job<'_> {
     #[cold]
     #[inline(never)]
     pub fn drain_exactly(&self, team: &Team, seat: usize) -> Nanos {
-        self.drain(team, Role { branches: Branches::none(seat), search: Search::Exact })
+        self.drain(team, Role::exact(seat))
     }
 }

@@ -7,9 +7,7 @@
 use super::Tenure;
 use super::errand::LINGER;
 use super::job::{Job, Role};
-use super::search::Search;
 use super::team::{Need, Rest, Sight, Team};
-use super::tree::Branches;
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::loan::Loan;
 use crate::sys::sync::{SeqCst, fence};
@@ -140,7 +138,7 @@ impl<'a> Watch<'a> {
             let reach = if seat < team.processors { team.processors } else { 2 * seat };
             self.call_in(job, reach.min(job.threads()));
         }
-        job.help(team, Role { branches: Branches::none(seat), search: Search::Exact });
+        job.help(team, Role::exact(seat));
         true
     }
 

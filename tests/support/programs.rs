@@ -1,6 +1,6 @@
 //! Building the programs in `c_tests`.
 
-use super::{HOST, compiler, fetch, root, run, scratch, sources};
+use super::{HOST, compiler, fetch, libraries, link_shared, root, run, scratch, sources};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -94,6 +94,11 @@ impl Program {
     pub fn link<S: ToString>(mut self, arguments: impl IntoIterator<Item = S>) -> Self {
         self.link.extend(arguments.into_iter().map(|argument| argument.to_string()));
         self
+    }
+
+    /// Links this machine's shared library.
+    pub fn link_ours(self) -> Self {
+        self.link(link_shared(libraries(), &["pthreadpool"]))
     }
 
     /// Links the static library in `folder`.
