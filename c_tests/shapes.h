@@ -3,12 +3,13 @@
 #define SHAPES_H_
 
 #include "cases.h"
+#include "shape_list.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-enum { MAX_RANK = 6, DEFAULT_UARCH = 3, MAX_UARCH = 5 };
+enum { MAX_RANK = 6 };
 
 /* The arguments of one task call. Those that a function lacks are 0, or 1 for sizes. */
 struct visit {

@@ -5,6 +5,10 @@
 
 #include "pthreadpool.h"
 
+/* A flag that caps the threads of one loop, and keeps their ids below `n`, which is at most 65,535.
+ * Zero means no cap. Other implementations ignore it. */
+#define PTHREADPOOL_FLAG_MAX_THREADS(n) ((uint32_t)(n) << 16)
+
 /**
  * The options of a pool. Zero a whole struct, set `size`, and then the options that you want.
  * Later versions add fields at the end, for which zero means the default.

@@ -4,6 +4,8 @@
 #   upstream     Google's pthreadpool, library and header, from Debian's forky suite
 #   xnnpack      current XNNPACK from ExecuTorch's wheel, and its header from forky
 #   onnxruntime  ONNX Runtime from forky, with all that it needs down to the loader
+#   highway      Highway, from conda-forge: Debian's lacks a header of its thread pool
+#   forkunion    ForkUnion's C++ headers, from its crate
 #   rust-src     the standard library's source, to build it for another target or with a sanitizer
 #   linters      ruff and mypy
 set -euo pipefail
@@ -61,6 +63,24 @@ fetch() {
     unpack_forky with-dependencies "$into" libonnxruntime-dev libxnnpack-dev
     ln -sr "$into"/usr/lib/*-linux-gnu "$into/libraries"
     ;;
+  highway)
+    local version=1.4.0
+    micromamba create --yes --quiet --no-deps --prefix "$into/conda" --channel conda-forge \
+      "libhwy=$version" || {
+      echo "fetch.sh: Highway needs micromamba; make bench PEERS=0 does without" >&2
+      return 1
+    }
+    mv "$into"/conda/{include,lib} "$into"
+    echo "$version" >"$into/version"
+    ;;
+  forkunion)
+    local version=3.0.2
+    printf '%s\n' '[workspace]' '[package]' 'name = "fetch"' 'edition = "2024"' '[lib]' \
+      'path = "none"' '[dependencies]' "forkunion = \"=$version\"" >"$into/Cargo.toml"
+    cargo vendor --quiet --respect-source-config --manifest-path "$into/Cargo.toml" "$into/crates"
+    mv "$into/crates/forkunion/include" "$into/include"
+    echo "$version" >"$into/version"
+    ;;
   linters)
     python3 -m pip install --quiet --target "$into" ruff==0.14.0 mypy==1.18.2
     ;;
@@ -76,7 +96,7 @@ fetch() {
     cp -r "$root/lib/rustlib/src/rust/library" "$into/library"
     ;;
   *)
-    echo "fetch.sh: '$name' is none of upstream, xnnpack, onnxruntime, rust-src and linters" >&2
+    echo "fetch.sh: '$name' is none of the names at the top of this script" >&2
     return 2
     ;;
   esac

@@ -35,6 +35,7 @@ fn check(name: &str, bindings: &Bindings) {
 fn headers_match_the_source() {
     let extensions = generate("src/ffi/ext.rs", |config| {
         config.includes = vec!["pthreadpool.h".into()];
+        config.after_includes = Some(read("src/ffi/header/ext_preamble.h").trim_end().into());
     });
     check("pthreadpool_ext.h", &extensions);
 

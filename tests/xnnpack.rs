@@ -10,7 +10,8 @@ fn networks_match_the_serial_run() {
     for network in ["mobilenet_v2 64", "mobilenet_v3 96", "encoder 13 64 2", "decoder 40 128 2"] {
         let hash = |threads: &str| {
             let mut command = preloaded(&program, &libraries().join("libpthreadpool.so"));
-            let report = run(command.args(["ours", threads, "0", "0.05"]).args(network.split(' ')));
+            let report =
+                run(command.args(["ours", threads, "free", "0.05"]).args(network.split(' ')));
             report.split_whitespace().last().unwrap().to_owned()
         };
         let serial = hash("0");

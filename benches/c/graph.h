@@ -1,4 +1,4 @@
-/* Builds fp32 XNNPACK graphs with random weights. */
+/* Builds XNNPACK graphs with random weights. */
 #ifndef GRAPH_H_
 #define GRAPH_H_
 
@@ -12,7 +12,7 @@
 
 #define XNN(call) CHECK((call) == xnn_status_success)
 
-enum { INPUT_ID, OUTPUT_ID, EXTERNAL_VALUES };
+enum { INPUT_ID, OUTPUT_ID, CACHE_ID, EXTERNAL_VALUES };
 
 struct shape {
   size_t rank;
@@ -21,8 +21,17 @@ struct shape {
 
 #define SHAPE(...) ((struct shape){sizeof((size_t[]){__VA_ARGS__}) / sizeof(size_t), {__VA_ARGS__}})
 
+enum precision {
+  FP32,
+  /* Weights and activations, as vision models are quantised. */
+  INT8,
+  /* The weights of dense layers, whose inputs are quantised as they come, as in language models. */
+  DYNAMIC_INT8,
+};
+
 struct tensor {
   xnn_subgraph_t graph;
+  enum precision precision;
   uint32_t id;
   struct shape shape;
 };
@@ -30,8 +39,9 @@ struct tensor {
 size_t elements(struct shape shape);
 size_t channels(struct tensor x);
 
-struct tensor input(xnn_subgraph_t graph, struct shape shape);
-struct tensor constant(xnn_subgraph_t graph, struct shape shape, float scale);
+/* Inputs and outputs are fp32, whatever the precision of what lies between. */
+struct tensor input(xnn_subgraph_t graph, uint32_t id, struct shape shape,
+                    enum precision precision);
 
 /* Images are NHWC, and kernels square. `ceiling` is 6 for ReLU6; `floor` is 0 for either ReLU. */
 struct clamp {
@@ -64,7 +74,9 @@ struct tensor batch_multiply(struct tensor x, struct tensor y, bool transpose_y)
 
 struct tensor mobilenet_v2(struct tensor image);
 struct tensor mobilenet_v3_small(struct tensor image);
-/* With a `cache` of earlier tokens, a decoder's step; with 0, an encoder. */
-struct tensor transformer(struct tensor tokens, size_t layers, size_t cache);
+enum { HEADS = 4 };
+/* With a `cache` of heads by earlier tokens by a head's width, a decoder's step; else an encoder.
+ */
+struct tensor transformer(struct tensor tokens, size_t layers, const struct tensor* cache);
 
 #endif

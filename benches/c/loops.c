@@ -1,4 +1,5 @@
 /* Times one call of a synthetic loop, with whichever pool is preloaded. */
+#include <pthreadpool_ext.h>
 #include <string.h>
 
 #include "host.h"
@@ -10,8 +11,8 @@ struct loop {
   size_t items;
   /* Steps of about a nanosecond in each item, and of serial work between calls. */
   size_t steps, gap_steps;
-  /* A second pool of the same count, on own threads and on an executor. */
-  pthreadpool_t other, borrowing;
+  /* Of the same count, on own threads or on an executor. */
+  pthreadpool_t second_pool;
   float* buffer;
 };
 
@@ -36,6 +37,14 @@ static void cluster(void* context, size_t i) {
   if (i * 8 / loop->items == 1) compute(8 * loop->steps);
 }
 
+#define DYNAMIC_FORM(task)                                        \
+  static void task##_run(void* loop, size_t start, size_t size) { \
+    for (size_t i = start; i < start + size; i++) task(loop, i);  \
+  }
+
+DYNAMIC_FORM(rising)
+DYNAMIC_FORM(cluster)
+
 #define UNUSED __attribute__((unused))
 #define INDEX(name) UNUSED size_t name
 static void empty_1d(UNUSED void* context, INDEX(i)) {}
@@ -59,28 +68,42 @@ WORKLOAD(even, 1d, even, loop->items)
 WORKLOAD(even_dynamic, 1d_tile_1d_dynamic, even_run, loop->items, 1)
 WORKLOAD(rising, 1d, rising, loop->items)
 WORKLOAD(cluster, 1d, cluster, loop->items)
+WORKLOAD(rising_dynamic, 1d_tile_1d_dynamic, rising_run, loop->items, 1)
+WORKLOAD(cluster_dynamic, 1d_tile_1d_dynamic, cluster_run, loop->items, 1)
 
-static void call_after_gap(void* context) {
-  compute(((struct loop*)context)->gap_steps);
+static void gap(void* loop) { compute(((struct loop*)loop)->gap_steps); }
+
+/* The gap's work, as a call that is capped to one thread. Upstream ignores the cap. */
+static void capped_call(void* context) {
+  static struct loop capped;
+  const struct loop* loop = context;
+  capped.steps = loop->gap_steps / loop->items;
+  pthreadpool_parallelize_1d(loop->pool, even, &capped, loop->items,
+                             PTHREADPOOL_FLAG_MAX_THREADS(1));
+}
+
+static void call_seldom_heavy(void* context) {
+  static struct loop free_of_cost;
+  const struct loop* loop = context;
+  for (int call = 0; call < 15; call++) {
+    pthreadpool_parallelize_1d(loop->pool, even, &free_of_cost, loop->items, 0);
+  }
   call_even(context);
 }
 
-static void call_on_executor(void* context) {
+static void call_on_second(void* context) {
   struct loop* loop = context;
-  compute(loop->gap_steps);
-  pthreadpool_parallelize_1d(loop->borrowing, even, loop, loop->items, 0);
+  pthreadpool_parallelize_1d(loop->second_pool, even, loop, loop->items, 0);
 }
 
-static void call_two_pools(void* context) {
-  struct loop* loop = context;
+static void call_two_pools(void* loop) {
   call_even(loop);
-  pthreadpool_parallelize_1d(loop->other, even, loop, loop->items, 0);
+  call_on_second(loop);
 }
 
 static void call_new_pool(void* context) {
   struct loop* loop = context;
-  const pthreadpool_t pool =
-      loop->pool ? pthreadpool_create(pthreadpool_get_threads_count(loop->pool)) : NULL;
+  const pthreadpool_t pool = pool_like(loop->pool);
   pthreadpool_parallelize_1d(pool, even, loop, loop->items, 0);
   pthreadpool_destroy(pool);
 }
@@ -107,37 +130,55 @@ static void call_chain(void* context) {
   }
 }
 
-int main(int argc, char** argv) {
+static pthreadpool_t on_executor_like(pthreadpool_t pool) {
+  const size_t threads = pthreadpool_get_threads_count(pool);
+  return pool ? host_pool(host_create(threads - 1, HOST_THREADS), threads) : NULL;
+}
+
+struct workload {
+  const char* name;
+  void (*call)(void*);
+  /* Before each call, if the third size is given. */
+  void (*between)(void*);
+  pthreadpool_t (*make_second_pool)(pthreadpool_t);
+};
+
 #define ENTRY(name) \
-  { #name, call_##name }
-  static const struct {
-    const char* name;
-    void (*call)(void*);
-  } workloads[] = {ENTRY(empty_1d),     ENTRY(empty_tiled_2d), ENTRY(empty_dynamic_2d),
-                   ENTRY(empty_3d),     ENTRY(empty_6d),       ENTRY(even),
-                   ENTRY(even_dynamic), ENTRY(rising),         ENTRY(cluster),
-                   ENTRY(after_gap),    ENTRY(on_executor),    ENTRY(two_pools),
-                   ENTRY(new_pool),     ENTRY(sleeping),       ENTRY(chain)};
-  const struct setting setting = read_setting(argc, argv);
+  { #name, call_##name, gap, NULL }
+
+static const struct workload WORKLOADS[] = {
+    ENTRY(empty_1d),
+    ENTRY(empty_tiled_2d),
+    ENTRY(empty_dynamic_2d),
+    ENTRY(empty_3d),
+    ENTRY(empty_6d),
+    ENTRY(even),
+    ENTRY(even_dynamic),
+    ENTRY(rising),
+    ENTRY(rising_dynamic),
+    ENTRY(cluster),
+    ENTRY(cluster_dynamic),
+    ENTRY(seldom_heavy),
+    ENTRY(new_pool),
+    ENTRY(sleeping),
+    ENTRY(chain),
+    {"after_capped", call_even, capped_call, NULL},
+    {"on_executor", call_on_second, gap, on_executor_like},
+    {"two_pools", call_two_pools, gap, pool_like},
+};
+
+int main(int argc, char** argv) {
+  struct setting setting = read_setting(argc, argv);
+  const struct workload* workload = WORKLOADS;
+  while (strcmp(workload->name, setting.workload) != 0) {
+    CHECK_THAT(++workload != WORKLOADS + COUNT_OF(WORKLOADS), "no loop is called %s",
+               setting.workload);
+  }
+  if (workload->make_second_pool) setting.second_pool = workload->make_second_pool(setting.pool);
   static _Alignas(128) struct loop loop;
-  loop = (struct loop){setting.pool,
-                       setting.sizes[0],
-                       setting.sizes[1],
-                       setting.sizes[2],
-                       NULL,
-                       NULL,
-                       random_floats(BUFFER_FLOATS, 1)};
-  const size_t threads = pthreadpool_get_threads_count(setting.pool);
-  if (threads > 1 && strcmp(setting.workload, "two_pools") == 0)
-    loop.other = pthreadpool_create(threads);
-  if (threads > 1 && strcmp(setting.workload, "on_executor") == 0) {
-    loop.borrowing = host_pool(host_create(threads - 1, HOST_THREADS), threads);
-  }
-  for (size_t i = 0; i < COUNT_OF(workloads); i++) {
-    if (strcmp(workloads[i].name, setting.workload) == 0) {
-      measure(&setting, workloads[i].call, &loop, NULL, 0);
-      return 0;
-    }
-  }
-  CHECK_THAT(false, "no loop is called %s", setting.workload);
+  loop = (struct loop){setting.pool,     setting.sizes[0],    setting.sizes[1],
+                       setting.sizes[2], setting.second_pool, random_floats(BUFFER_FLOATS, 1)};
+  setting.twin = &loop;
+  setting.between = loop.gap_steps != 0 ? workload->between : NULL;
+  measure(&setting, workload->call, &loop, NULL, 0);
 }

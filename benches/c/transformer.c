@@ -1,7 +1,7 @@
 /* A pre-norm transformer over a tensor of tokens by width. */
 #include "graph.h"
 
-enum { HEADS = 4, EXPANSION = 4 };
+enum { EXPANSION = 4 };
 
 static struct tensor rms_norm(struct tensor x) {
   const struct tensor power = mean(unary(xnn_define_square, x), 1, 1);
@@ -14,14 +14,12 @@ static struct tensor project(struct tensor x) {
   return swap_outer_axes(reshape(dense(x, channels(x)), split));
 }
 
-/* A decoder's cache is constant here, shifted by the new token's projection so that this counts. */
-static struct tensor remember(struct tensor projected, size_t cache) {
-  if (cache == 0) return projected;
-  const struct shape shape = SHAPE(HEADS, cache, channels(projected));
-  return binary(xnn_define_add2, constant(projected.graph, shape, 1), projected);
+/* The layers share one cache, shifted by the new token's projection so that this counts. */
+static struct tensor remember(struct tensor projected, const struct tensor* cache) {
+  return cache ? binary(xnn_define_add2, *cache, projected) : projected;
 }
 
-static struct tensor attention(struct tensor x, size_t cache) {
+static struct tensor attention(struct tensor x, const struct tensor* cache) {
   const struct tensor queries = project(x);
   const struct tensor keys = remember(project(x), cache);
   const struct tensor values = remember(project(x), cache);
@@ -30,7 +28,7 @@ static struct tensor attention(struct tensor x, size_t cache) {
   return dense(reshape(mixed, x.shape), channels(x));
 }
 
-struct tensor transformer(struct tensor x, size_t layers, size_t cache) {
+struct tensor transformer(struct tensor x, size_t layers, const struct tensor* cache) {
   for (size_t layer = 0; layer < layers; layer++) {
     x = binary(xnn_define_add2, x, attention(rms_norm(x), cache));
     const struct tensor hidden =

@@ -1,97 +1,93 @@
 //! Runs the contenders of one row, interleaved, each in a process of its own.
 
-use crate::rows::Row;
+use crate::cgroup::Cgroup;
+use crate::results::{Report, Results, Round};
+use crate::row::{Contender, Row, Situation};
 use crate::support::{
-    PYTHON, benchmark, fetch, libraries, on_onnxruntime, preloaded, root, run, write_model,
+    PYTHON, benchmark, fetch, libraries, on_onnxruntime, peer, preloaded, root, run, write_model,
 };
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Short, so that the cores seldom drift within a round.
-const NETWORK_SECONDS: &str = "0.25";
-const LOOP_SECONDS: &str = "0.1";
+/// Short, so that the cores seldom drift within a round. A whole number of the quota's periods.
+const LONG_SECONDS: &str = "0.2";
+const SHORT_SECONDS: &str = "0.1";
 
 pub struct Arena {
-    ours: PathBuf,
-    upstream: PathBuf,
-    /// Programs and models, each made when a row first needs it.
+    processors: usize,
+    /// Programs, peers and models, each made when a row first needs it.
     made: HashMap<String, PathBuf>,
 }
 
-/// Times in nanoseconds.
-pub struct Round {
-    pub serial: f64,
-    pub upstream: f64,
-    pub ours: f64,
-    /// Not a number if the row has none.
-    pub yardstick: f64,
-    /// Core to core, before and after each of the two pools ran.
-    pub round_trips: Vec<f64>,
-}
-
-struct Report {
-    time: f64,
-    round_trips: [f64; 2],
-    output_hash: String,
-}
-
 impl Arena {
-    pub fn new() -> Self {
-        Self {
-            ours: libraries().join("libpthreadpool.so"),
-            upstream: fetch("upstream").join("lib/libpthreadpool.so.0"),
-            made: HashMap::new(),
-        }
+    pub fn new(processors: usize) -> Self {
+        Self { processors, made: HashMap::new() }
     }
 
-    /// Panics if any output differs from the serial run's.
-    pub fn contest(&mut self, row: &Row, rounds: usize) -> Vec<Round> {
-        let round = |number: usize| {
-            let mut run = |pool, threads, workload: &Option<String>| {
-                self.run(row, pool, threads, workload.as_ref().unwrap_or(&row.workload))
-            };
-            let serial = run("upstream", 0, &row.serial_workload);
-            // Neither pool always goes first.
-            let early = number.is_multiple_of(2).then(|| run("ours", row.threads, &None));
-            let upstream = run("upstream", row.threads, &row.upstream_workload);
-            let ours = early.unwrap_or_else(|| run("ours", row.threads, &None));
-            let yardstick = match &row.yardstick_workload {
-                None => f64::NAN,
-                workload => run("upstream", row.threads, workload).time,
-            };
-            for report in [&upstream, &ours] {
-                assert_eq!(
-                    report.output_hash, serial.output_hash,
-                    "{}: not serial's output",
-                    row.name
-                );
-            }
-            let round_trips = [upstream.round_trips, ours.round_trips].concat();
-            Round {
-                serial: serial.time,
-                upstream: upstream.time,
-                ours: ours.time,
-                yardstick,
-                round_trips,
-            }
+    /// Fails if the row needs a cgroup, and none can be made.
+    ///
+    /// # Panics
+    /// If any output differs from the serial run's.
+    pub fn contest(&mut self, row: &Row, rounds: usize) -> io::Result<Results> {
+        let cgroup = match row.situation {
+            Situation::Quota(processors) => Some(Cgroup::with_quota(processors)?),
+            _ => None,
         };
-        (0..rounds).map(round).collect()
+        // Ours runs next to upstream and serial, and never always before one of them.
+        let mut order = vec![Contender::Serial, Contender::Ours, Contender::Upstream];
+        order.extend(&row.others);
+        let round = |_| {
+            order.reverse();
+            let round = order.iter().map(|&who| (who, self.run(row, who, cgroup.as_ref())));
+            let round = Round(round.collect());
+            for (who, report) in &round.0 {
+                let is_serials = report.output_hash == round.0[&Contender::Serial].output_hash;
+                let is_comparable = !matches!(who, Contender::Yardstick(_));
+                assert!(is_serials || !is_comparable, "{}: {} differs", row.name, who.name());
+            }
+            round
+        };
+        let rounds = (0..rounds).map(round).collect();
+        Ok(Results { rounds, processors: self.processors.min(row.threads) })
     }
 
-    fn program(&mut self, name: &str) -> &Path {
-        let build = || benchmark(name).build(&format!("compare-{name}"));
-        self.made.entry(name.into()).or_insert_with(build)
+    fn make(&mut self, name: &str, make: impl FnOnce() -> PathBuf) -> PathBuf {
+        self.made.entry(name.into()).or_insert_with(make).clone()
+    }
+
+    fn program(&mut self, name: &str) -> PathBuf {
+        self.make(name, || benchmark(name).build(&format!("compare-{name}")))
+    }
+
+    /// The name by which a program checks that it got the library, and that.
+    fn library(&mut self, who: Contender) -> (&'static str, PathBuf) {
+        let name = match who {
+            Contender::Ours | Contender::OursFitted => "ours",
+            Contender::Serial | Contender::Upstream | Contender::Yardstick(_) => "upstream",
+            Contender::OpenMp => "openmp",
+            Contender::Tbb => "tbb",
+            Contender::ForkUnion => "forkunion",
+            Contender::Highway => "highway",
+            Contender::Stub => "stub",
+        };
+        let make = || match name {
+            "ours" => libraries().join("libpthreadpool.so"),
+            "upstream" => fetch("upstream").join("lib/libpthreadpool.so.0"),
+            _ => peer(name),
+        };
+        (name, self.make(name, make))
     }
 
     fn command(&mut self, program: &str, library: &Path, workload: &str) -> Command {
         let mut command;
         match (program, &workload.split(' ').collect::<Vec<_>>()[..]) {
             ("onnxruntime", &[name, side, channels]) => {
-                command = on_onnxruntime(self.program(program), library);
+                command = on_onnxruntime(&self.program(program), library);
                 let kind = if name.starts_with("custom") { "custom" } else { "standard" };
                 let write = || write_model("compare-onnxruntime", [kind, side, channels]);
-                command.env("MODEL", self.made.entry(workload.into()).or_insert_with(write));
+                command.env("MODEL", self.make(workload, write));
             }
             ("pytorch", _) => {
                 command = preloaded(Path::new(PYTHON), library);
@@ -99,27 +95,29 @@ impl Arena {
                 command.env("PYTHONPATH", root().join("examples"));
                 command.env("MEASURE", self.program("measure"));
             }
-            _ => command = preloaded(self.program(program), library),
+            _ => command = preloaded(&self.program(program), library),
         }
         command
     }
 
-    fn run(&mut self, row: &Row, pool: &str, threads: usize, workload: &str) -> Report {
-        let library = if pool == "ours" { &self.ours } else { &self.upstream }.clone();
-        let is_short = matches!(row.program, "loops" | "gather");
-        let seconds = if is_short { LOOP_SECONDS } else { NETWORK_SECONDS };
-        let mut command = self.command(row.program, &library, workload);
-        command.env("PTHREADPOOL_HOST", row.host_variable).env("PTHREADPOOL_PIN", row.pin_variable);
-        command.args([pool, &threads.to_string(), &row.busy_threads.to_string(), seconds]);
-        let report = run(command.args(workload.split(' ')));
-        let [time, before, after, hash] = report.split_whitespace().collect::<Vec<_>>()[..] else {
-            panic!("{command:?} printed '{report}'")
+    fn run(&mut self, row: &Row, who: Contender, cgroup: Option<&Cgroup>) -> Report {
+        let substitute = row.substitutes.iter().find(|(other, _)| *other == who);
+        let workload = substitute.map_or(&row.workload, |(_, workload)| workload);
+        let threads = match who {
+            Contender::Serial => 0,
+            Contender::OursFitted => self.processors,
+            _ => row.threads,
         };
-        let number = |text: &str| text.parse().expect("a time");
-        Report {
-            time: number(time),
-            round_trips: [number(before), number(after)],
-            output_hash: hash.into(),
-        }
+        let is_free = row.situation == Situation::Free;
+        let is_short = is_free && matches!(row.program, "loops" | "gather");
+        let (pool, library) = self.library(who);
+        let mut command = self.command(row.program, &library, workload);
+        command.envs([("PTHREADPOOL_HOST", ""), ("PTHREADPOOL_PIN", "")]);
+        command.envs(row.variables.iter().copied());
+        command.envs((is_free && threads <= self.processors).then_some(("PEER_MAY_SPIN", "")));
+        command.envs(cgroup.map(|cgroup| ("CGROUP_PROCS", cgroup.members())));
+        command.args([pool, &threads.to_string(), row.situation.word()]);
+        command.arg(if is_short { SHORT_SECONDS } else { LONG_SECONDS });
+        Report::parse(&run(command.args(workload.split(' '))))
     }
 }

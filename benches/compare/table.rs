@@ -1,111 +1,135 @@
-//! Turns rounds into a Markdown table.
+//! Markdown tables of the results.
 
-use crate::contest::Round;
-use crate::rows::{Row, Target};
-use std::fmt;
+use crate::results::{Figure, Results, speed_up};
+use crate::row::Contender::{self, Ours, Serial, Stub, Upstream};
+use crate::row::{Basis, FASTEST_PEER, Group, PEERS, Row, Target};
 
-/// Cores that share a cache answer in about 100 ns, others in 400 ns or more.
-const FAR_ROUND_TRIP: f64 = 250.0;
+/// Of a network, beyond its mean.
+const DETAILS: [(&str, &str); 4] =
+    [("p99", "p99"), ("processor", "Processor"), ("first", "First"), ("first_ten", "First ten")];
 
-struct Figure {
-    median: f64,
-    spread: f64,
+fn print_cells(cells: impl IntoIterator<Item = String>) {
+    println!("| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "));
 }
 
-impl Figure {
-    fn of(values: impl Iterator<Item = f64>) -> Self {
-        let mut values: Vec<_> = values.collect();
-        values.sort_by(f64::total_cmp);
-        let quartile = |which: usize| {
-            let position = which * (values.len() - 1);
-            (values[position / 4] + values[position.div_ceil(4)]) / 2.0
+fn print_heading(figures: impl IntoIterator<Item = String>, last: Option<&str>) {
+    let figures: Vec<_> = figures.into_iter().collect();
+    let rule = format!("|---|{}{}", "--:|".repeat(figures.len()), last.map_or("", |_| "---|"));
+    print_cells(["Workload".into()].into_iter().chain(figures).chain(last.map(String::from)));
+    println!("{rule}");
+}
+
+fn micros(nanoseconds: Option<f64>) -> String {
+    nanoseconds.map_or(String::new(), |time| {
+        let decimals = (6.0 - time.log10().floor()).clamp(0.0, 3.0) as usize;
+        format!("{:.decimals$}", time / 1000.0)
+    })
+}
+
+fn shown(figure: Option<Figure>) -> String {
+    figure.map_or(String::new(), |figure| figure.to_string())
+}
+
+fn name_of(basis: Basis) -> &'static str {
+    match basis {
+        Basis::One(who) => who.name(),
+        Basis::Fastest(name, _) => name,
+        Basis::Ideal => "ideal",
+    }
+}
+
+/// The columns of one group's table.
+pub struct Table {
+    contenders: Vec<Contender>,
+    bases: Vec<Basis>,
+    /// Those of every row, which are stated once.
+    common_targets: Vec<String>,
+}
+
+fn describe(target: &Target) -> String {
+    let metric =
+        if target.metric == "mean" { String::new() } else { format!("{} ", target.metric) };
+    let plus = if target.plus == 0.0 { String::new() } else { format!(" + {} ns", target.plus) };
+    format!("{metric}≤ {} × {}{plus}", target.factor, name_of(target.basis))
+}
+
+impl Table {
+    pub fn begin(group: &Group) -> Self {
+        let runs = |who: &Contender| group.rows.iter().any(|row| row.others.contains(who));
+        let others = PEERS.into_iter().chain([Stub]).filter(runs);
+        let contenders: Vec<_> =
+            [Serial, Upstream].into_iter().chain(others).chain([Ours]).collect();
+        let peer = PEERS.iter().any(runs).then_some(FASTEST_PEER);
+        let bases = [Basis::One(Upstream), Basis::One(Serial)].into_iter().chain(peer).collect();
+        let targets = |row: &Row| row.targets.iter().map(describe).collect::<Vec<_>>();
+        let mut common_targets = targets(&group.rows[0]);
+        common_targets.retain(|text| group.rows.iter().all(|row| targets(row).contains(text)));
+        let table = Self { contenders, bases, common_targets };
+
+        println!("\n### {}\n", group.title);
+        if !table.common_targets.is_empty() {
+            println!("Targets: {}.\n", table.common_targets.join("; "));
+        }
+        let times = table.contenders.iter().map(|who| who.name().into());
+        let ratios = table.bases.iter().map(|&basis| format!("to {}", name_of(basis)));
+        print_heading(["Trip".into()].into_iter().chain(times).chain(ratios), Some("Target"));
+        table
+    }
+
+    pub fn print_row(&self, row: &Row, results: &Results) {
+        let times = self.contenders.iter().map(|&who| micros(results.time(who, "mean")));
+        let ratios = self.bases.iter().map(|&basis| shown(results.ratio(Ours, "mean", basis)));
+        let verdicts: Vec<_> =
+            row.targets.iter().filter_map(|target| self.verdict(target, results)).collect();
+        let verdict = if verdicts.is_empty() { "met".into() } else { verdicts.join("; ") };
+        let first = [row.name.clone(), format!("{:.0}", results.round_trip())];
+        print_cells(first.into_iter().chain(times).chain(ratios).chain([verdict]));
+    }
+
+    /// With its ratio, unless a column has that. `None` for a common target that is met.
+    fn verdict(&self, target: &Target, results: &Results) -> Option<String> {
+        let text = describe(target);
+        let word = match results.misses(*target) {
+            Some(true) => "MISSED",
+            Some(false) if self.common_targets.contains(&text) => return None,
+            Some(false) => "met",
+            None => return Some(format!("not run: {text}")),
         };
-        Self { median: quartile(2), spread: (quartile(3) - quartile(1)) / 2.0 }
+        let has_column = self.bases.iter().any(|&basis| name_of(basis) == name_of(target.basis));
+        Some(if has_column && target.metric == "mean" {
+            format!("{word} {text}")
+        } else {
+            format!("{word} {text} ({})", shown(results.ratio(Ours, target.metric, target.basis)))
+        })
     }
 }
 
-impl fmt::Display for Figure {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{:.3} ± {:.3}", self.median, self.spread)
+pub fn print_details(rows: &[(&Row, Results)]) {
+    println!("\nOur time, and its ratios to upstream's and to serial's:\n");
+    print_heading(DETAILS.map(|(_, title)| title.into()), None);
+    for (row, results) in rows {
+        let cell = |(metric, _)| {
+            let [upstream, serial] = [Upstream, Serial].map(|who| {
+                let ratio = results.ratio(Ours, metric, Basis::One(who)).expect("a detail");
+                format!("{:.2} ± {:.2}", ratio.median, ratio.spread)
+            });
+            format!("{} ({upstream}; {serial})", micros(results.time(Ours, metric)))
+        };
+        print_cells([row.name.clone()].into_iter().chain(DETAILS.map(cell)));
     }
 }
 
-impl Target {
-    /// The most time that meets the target in this round.
-    fn allowance(self, round: &Round, processors: usize) -> f64 {
-        let is_far = round.round_trips.iter().any(|&trip| trip > FAR_ROUND_TRIP);
-        match self {
-            Self::Upstream(factor) => factor * round.upstream,
-            Self::Serial(factor, plus) => factor * round.serial + plus,
-            Self::Ideal(_) if is_far => round.upstream,
-            Self::Ideal(factor) => factor * round.serial / processors as f64,
-            Self::Yardstick(factor, _) => factor * round.yardstick,
-        }
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Upstream(factor) => write!(out, "{factor} upstream"),
-            Self::Serial(factor, plus) => write!(out, "{factor} serial + {plus} ns"),
-            Self::Ideal(factor) => write!(out, "{factor} ideal"),
-            Self::Yardstick(factor, name) => write!(out, "{factor} of the time {name}"),
-        }
-    }
-}
-
-pub fn print_heading(title: &str) {
-    println!("\n### {title}\n");
-    println!(
-        "| Workload | Round trip, ns | Serial, µs | Upstream, µs | Ours, µs | To upstream | To serial | Target |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|---|");
-}
-
-/// Returns our time over upstream's.
-pub fn print_row(row: &Row, rounds: &[Round], processors: usize) -> f64 {
-    let figure = |value: &dyn Fn(&Round) -> f64| Figure::of(rounds.iter().map(value));
-    let time = |value: fn(&Round) -> f64| {
-        let micros = figure(&value).median / 1000.0;
-        let decimals = (3.0 - micros.log10().floor()).clamp(0.0, 3.0) as usize;
-        format!("{micros:.decimals$}")
+pub fn print_speed_ups(label: &str, all: &[&Results]) {
+    let over = |who: Contender| {
+        let ratios = all.iter().map(|results| results.ratio(Ours, "mean", Basis::One(who)));
+        speed_up(ratios).map(|times| format!("{times:.2} × {}", who.name()))
     };
-    let verdict = |&target: &Target| {
-        let used =
-            figure(&|round| round.ours / target.allowance(round, processors.min(row.threads)));
-        (used.median - used.spread > 1.0).then(|| format!("MISSED {target}"))
-    };
-    let misses: Vec<_> = row.targets.iter().filter_map(verdict).collect();
-    let verdict = match &row.targets[..] {
-        _ if !misses.is_empty() => misses.join(", "),
-        [target] => format!("met {target}"),
-        _ => "met".into(),
-    };
-    let verdict = match row.yardstick_workload {
-        Some(_) => format!("{verdict}, {} µs", time(|round| round.yardstick)),
-        None => verdict,
-    };
-    let to_upstream = figure(&|round| round.ours / round.upstream);
-    println!(
-        "| {} | {:.0} | {} | {} | {} | {to_upstream} | {} | {verdict} |",
-        row.name,
-        Figure::of(rounds.iter().flat_map(|round| round.round_trips.clone())).median,
-        time(|round| round.serial),
-        time(|round| round.upstream),
-        time(|round| round.ours),
-        figure(&|round| round.ours / round.serial),
-    );
-    to_upstream.median
-}
-
-pub fn print_speed_up(label: &str, ratios: &[f64]) {
-    if !ratios.is_empty() {
-        let mean = ratios.iter().map(|ratio| -ratio.ln()).sum::<f64>() / ratios.len() as f64;
+    let speeds: Vec<_> = [Upstream, Serial].into_iter().chain(PEERS).filter_map(over).collect();
+    if !speeds.is_empty() {
         println!(
-            "\n{label}: {:.2} times upstream's speed (geometric mean of {}).",
-            mean.exp(),
-            ratios.len()
+            "\n{label} (geometric mean of {}): our speed is {}.",
+            all.len(),
+            speeds.join(", ")
         );
     }
 }

@@ -36,9 +36,10 @@ void expect_pool(const char* which) {
                "wanted our pool, got the one in %s", library);
     CHECK(strcmp(pthreadpool_get_version(), EXPECTED_VERSION) == 0);
   } else {
-    CHECK_THAT(strcmp(which, "upstream") == 0, "'%s' is neither 'ours' nor 'upstream'", which);
-    CHECK_THAT(pthreadpool_get_version == NULL && strstr(library, "/upstream/") != NULL,
-               "wanted upstream's pool, got the one in %s", library);
+    char folder[64];
+    snprintf(folder, sizeof folder, "%s/", which);
+    CHECK_THAT(pthreadpool_get_version == NULL && strstr(library, folder) != NULL,
+               "wanted the pool '%s', got the one in %s", which, library);
   }
 }
 

@@ -19,7 +19,7 @@ extern "C" {
 __attribute__((noreturn, format(printf, 3, 4))) void fail(const char* file, int line,
                                                           const char* format, ...);
 
-/* Ends the process unless it got the pool that `which` names: "ours" or "upstream". */
+/* Ends the process unless it got the pool that `which` names: "ours", or the folder of another. */
 void expect_pool(const char* which);
 
 double now_seconds(void);

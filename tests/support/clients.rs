@@ -64,7 +64,7 @@ pub fn benchmark(name: &str) -> Program {
     let of = |files: &[&str]| {
         let paths: Vec<_> = files.iter().map(|file| format!("benches/c/{file}")).collect();
         let paths: Vec<_> = paths.iter().map(String::as_str).collect();
-        Program::client(&[&paths[..], &["benches/c/measure.c"]].concat())
+        Program::client(&[&paths[..], &["benches/c/measure.c", "benches/c/round_trip.c"]].concat())
     };
     let upstream = || link_shared(&fetch("upstream").join("lib"), &["pthreadpool"]);
     match name {
@@ -77,4 +77,18 @@ pub fn benchmark(name: &str) -> Program {
         "measure" => of(&[]).link(["-shared"]),
         _ => unreachable!("{name}"),
     }
+}
+
+/// Builds a library that runs pthreadpool's loops on another pool, from `benches/c/peers`.
+pub fn peer(name: &str) -> PathBuf {
+    let library = Program::client(&[&format!("benches/c/peers/{name}.cc")]).link(["-shared"]);
+    let library = match name {
+        "openmp" => library.flag("-fopenmp").link(["-fopenmp"]),
+        "tbb" => library.link(["-ltbb"]),
+        "forkunion" => library.headers(fetch(name).join("include")),
+        "highway" => (library.headers(fetch(name).join("include")))
+            .link(link_shared(&fetch(name).join("lib"), &["hwy_contrib", "hwy"])),
+        _ => library,
+    };
+    library.build(&format!("peers/{name}"))
 }

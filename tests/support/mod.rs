@@ -5,7 +5,7 @@
 mod clients;
 mod programs;
 
-pub use clients::{PYTHON, benchmark, on_onnxruntime, write_model};
+pub use clients::{PYTHON, benchmark, on_onnxruntime, peer, write_model};
 pub use programs::Program;
 
 use std::path::{Path, PathBuf};
@@ -70,6 +70,13 @@ pub fn rebuild_std(cargo: &mut Command) {
 pub fn libraries() -> &'static Path {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     FOLDER.get_or_init(|| build_libraries("libraries", HOST, |_| {}))
+}
+
+/// The bytes of this machine's shared library without its symbols.
+pub fn stripped_size() -> u64 {
+    let copy = scratch("stripped").join("libpthreadpool.so");
+    run(Command::new("strip").arg("-o").arg(&copy).arg(libraries().join("libpthreadpool.so")));
+    copy.metadata().unwrap().len()
 }
 
 /// A C or C++ compiler that treats every warning as an error.
