@@ -11,40 +11,59 @@ fn activate(values: &mut [f32]) {
     }
 }
 
+/// A pool on each source of helpers, and one without.
+fn pools() -> [(&'static str, Pool); 4] {
+    let on_rayon = |count, task: &(dyn Fn(usize) + Sync)| {
+        rayon_core::in_place_scope(|scope| {
+            (1..count).for_each(|index| scope.spawn(move |_| task(index)));
+            task(0);
+        });
+    };
+    let pools = [
+        ("no pool", Pool::new(1)),
+        ("own threads", Pool::new(0)),
+        ("on Rayon", Pool::on_host(Rayon, 0)),
+        ("on a loop of Rayon's", Pool::on_host_loop(0, on_rayon)),
+    ];
+    pools.map(|(name, pool)| (name, pool.expect("a pool")))
+}
+
 fn chunks(criterion: &mut Criterion) {
-    let pool = Pool::new(0).expect("a pool");
     let mut group = criterion.benchmark_group("chunks");
     for length in [300, 30_000, 3_000_000] {
         let mut values = vec![1.0; length];
         group.bench_function(BenchmarkId::new("plain", length), |bencher| {
             bencher.iter(|| activate(black_box(&mut values)));
         });
-        group.bench_function(BenchmarkId::new("pool", length), |bencher| {
-            bencher.iter(|| {
-                pool.for_each_chunk(black_box(&mut values), 64, |_, chunk| activate(chunk))
+        for (name, pool) in pools() {
+            group.bench_function(BenchmarkId::new(name, length), |bencher| {
+                bencher.iter(|| {
+                    pool.for_each_chunk(black_box(&mut values), 64, |_, chunk| activate(chunk))
+                });
             });
-        });
+        }
     }
 }
 
 fn grids(criterion: &mut Criterion) {
-    let pool = Pool::new(0).expect("a pool");
-    let mut group = criterion.benchmark_group("empty items");
-    for ranges in [[1, 2], [300, 300]] {
-        let id = |name| BenchmarkId::new(name, ranges[0] * ranges[1]);
-        group.bench_function(id("for_each"), |bencher| {
-            bencher.iter(|| pool.for_each(black_box(ranges), |index| _ = black_box(index)));
-        });
-        group.bench_function(id("for_each_tile"), |bencher| {
-            bencher.iter(|| {
-                pool.for_each_tile(black_box(ranges), [1, 1], |_, tile| _ = black_box(tile))
+    for (name, pool) in pools() {
+        let mut group = criterion.benchmark_group(format!("empty items, {name}"));
+        for ranges in [[1, 3], [300, 300]] {
+            let id = |name| BenchmarkId::new(name, ranges[0] * ranges[1]);
+            group.bench_function(id("for_each"), |bencher| {
+                bencher.iter(|| pool.for_each(black_box(ranges), |index| _ = black_box(index)));
             });
-        });
-        group.bench_function(id("for_each_dynamic"), |bencher| {
-            bencher.iter(|| {
-                pool.for_each_dynamic(black_box(ranges), [1, 1], |_, tile| _ = black_box(tile))
+            group.bench_function(id("for_each_tile"), |bencher| {
+                bencher.iter(|| {
+                    pool.for_each_tile(black_box(ranges), [1, 1], |_, tile| _ = black_box(tile))
+                });
             });
-        });
+            group.bench_function(id("for_each_dynamic"), |bencher| {
+                bencher.iter(|| {
+                    pool.for_each_dynamic(black_box(ranges), [1, 1], |_, tile| _ = black_box(tile))
+                });
+            });
+        }
     }
 }
 
@@ -59,13 +78,8 @@ fn beside_rayon(criterion: &mut Criterion) {
     }
 
     let parts = 2 * rayon_core::current_num_threads().next_power_of_two();
-    let pools = [
-        ("no pool", Pool::new(1)),
-        ("own threads", Pool::new(0)),
-        ("on Rayon", Pool::on_host(Rayon, 0)),
-    ];
     let mut group = criterion.benchmark_group("beside Rayon");
-    for (name, pool) in pools.map(|(name, pool)| (name, pool.expect("a pool"))) {
+    for (name, pool) in pools() {
         for length in [3_000, 300_000, 3_000_000] {
             let mut values = vec![1.0; length];
             let mut run = |rounds| {
@@ -86,7 +100,7 @@ fn beside_rayon(criterion: &mut Criterion) {
 fn main() {
     let quick = Criterion::default()
         .warm_up_time(Duration::from_millis(200))
-        .measurement_time(Duration::from_secs(1));
+        .measurement_time(Duration::from_millis(500));
     let mut criterion = quick.configure_from_args();
     chunks(&mut criterion);
     grids(&mut criterion);

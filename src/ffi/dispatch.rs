@@ -5,8 +5,8 @@ use super::types::{
     PTHREADPOOL_FLAG_YIELD_WORKERS, pthreadpool_t,
 };
 use crate::grid::{Grid, Invalid, Tile};
-use crate::pool::{self, Core, Flags, Identity};
-use crate::schedule::guarded;
+use crate::pool::{Core, Flags, Identity, Loop};
+use crate::schedule::{GridWork, guarded};
 use crate::sys::process::warn;
 use std::ffi::c_void;
 use std::{any, fmt, mem, process, thread};
@@ -66,6 +66,7 @@ pub unsafe fn dispatch<const N: usize, const TILED: usize, const DYNAMIC: bool, 
         stop_spinning: flags
             & (PTHREADPOOL_FLAG_YIELD_WORKERS | PTHREADPOOL_FLAG_DONT_SPIN_WORKERS)
             != 0,
+        most_threads: (flags >> 16) as u16,
     };
     let context = Context(context);
     let task = move |thread, tile| {
@@ -74,7 +75,12 @@ pub unsafe fn dispatch<const N: usize, const TILED: usize, const DYNAMIC: bool, 
     };
     // SAFETY: promised by our caller.
     let pool = unsafe { core(pool) };
-    without_unwinding(|| pool::run::<N, TILED, DYNAMIC>(pool, grid, identity, flags, task));
+    run(pool, &Loop::new(&GridWork::<N, TILED, DYNAMIC, _> { grid, task }, identity, flags));
+}
+
+#[inline(never)]
+fn run(pool: Option<&Core>, call: &Loop) {
+    without_unwinding(|| call.run(pool));
 }
 
 #[derive(Clone, Copy)]

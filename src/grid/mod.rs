@@ -25,6 +25,11 @@ fn part_holding(items: usize, parts: usize, item: usize) -> usize {
     if item < larger * (size + 1) { item / (size + 1) } else { (item - larger) / size }
 }
 
+#[inline(always)]
+fn is_countable<const N: usize>(factors: [usize; N]) -> bool {
+    factors.into_iter().try_fold(1, usize::checked_mul).is_some()
+}
+
 /// The part of an index space that one task call covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tile<const N: usize> {
@@ -69,11 +74,16 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
         }
         let grid = Self { ranges, tiles };
         // Nearly always the indices themselves can be counted, which takes no division.
-        let countable = |factors: [usize; N]| factors.into_iter().try_fold(1, usize::checked_mul);
-        if countable(ranges).is_none() && countable(grid.counts()).is_none() {
+        if !is_countable(ranges) && !grid.has_countable_items() {
             return Err(Invalid::TooManyItems);
         }
         Ok(Some(grid))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn has_countable_items(self) -> bool {
+        is_countable(self.counts())
     }
 
     #[inline(always)]
@@ -86,16 +96,10 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
         (0..N).all(|dimension| self.ranges[dimension] <= self.tile(dimension))
     }
 
-    /// One tile that covers everything.
+    /// How many indices it has, or the low bits of that.
     #[inline(always)]
-    pub fn whole(&self) -> Tile<N> {
-        Tile { start: [0; N], size: self.ranges }
-    }
-
-    /// The numbers that make up the shape.
-    #[inline(always)]
-    pub fn shape(&self) -> impl Iterator<Item = usize> {
-        self.ranges.into_iter().chain(self.tiles)
+    pub fn indices(&self) -> usize {
+        self.ranges.into_iter().fold(1, usize::wrapping_mul)
     }
 
     /// Visits the tiles in order from item `first`, until they end or `visit` returns false.
@@ -127,9 +131,9 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
     /// The last dimension is first cut into `bands`, at most one for each of its tiles, and items
     /// are numbered band by band. So with one band for each thread, threads divide the last
     /// dimension among them, and with a single band, the first.
-    #[inline(always)]
+    #[inline(never)]
     pub fn walk_merged(
-        &self, items: Range<usize>, bands: usize, mut visit: impl FnMut(Tile<N>) -> bool,
+        &self, items: Range<usize>, bands: usize, visit: &mut dyn FnMut(&Tile<N>) -> bool,
     ) -> bool {
         let along = if self.merges_rows() { N.saturating_sub(2) } else { N - 1 };
         let (mut counts, step) = (self.counts(), self.tile(N - 1));
@@ -148,7 +152,7 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
             let goes_on =
                 part.merge(along, start, end - next, [left_in_row, counts[along]], |mut tile| {
                     tile.start[N - 1] += offset;
-                    visit(tile)
+                    visit(&tile)
                 });
             (next, index) = (end, index + 1);
             if !goes_on || next == items.end {

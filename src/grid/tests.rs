@@ -67,11 +67,11 @@ fn check<const N: usize, const T: usize>() {
                 plain.push(tile);
                 plain.len() < piece.end
             });
-            grid.walk_merged(piece.clone(), bands, |tile| {
+            grid.walk_merged(piece.clone(), bands, &mut |&tile| {
                 banded.extend(unmerge::<N, T>(tile, ranges, tiles));
                 true
             });
-            grid.walk_merged(piece, 1, |tile| {
+            grid.walk_merged(piece, 1, &mut |&tile| {
                 merged.extend(unmerge::<N, T>(tile, ranges, tiles));
                 true
             });
@@ -109,7 +109,7 @@ properties! {
 fn a_run_of_tiles_is_one_visit() {
     let mut visits = Vec::new();
     let grid = Grid::new([10, 3], [4, 8]).unwrap().unwrap();
-    grid.walk_merged(1..3, 1, |tile| {
+    grid.walk_merged(1..3, 1, &mut |&tile| {
         visits.push(tile);
         true
     });
@@ -120,7 +120,7 @@ fn a_run_of_tiles_is_one_visit() {
 fn two_bands_divide_the_last_dimension() {
     let mut visits = Vec::new();
     let grid = Grid::new([8, 40], [4, 10]).unwrap().unwrap();
-    grid.walk_merged(4..8, grid.bands(2), |tile| {
+    grid.walk_merged(4..8, grid.bands(2), &mut |&tile| {
         visits.push((tile.start, tile.size));
         true
     });

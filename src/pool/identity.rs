@@ -11,16 +11,13 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// A program that gives a guess has one kernel for many sizes, and its data on the stack.
-    /// Similar calls share a site, or else ones that never repeat would never be corrected.
+    /// Calls of about as many `indices` share a site, or else a loop that grows with each token would
+    /// never be known. A program that gives a guess has its data on the stack, so the guess stands
+    /// for that.
     #[inline(always)]
-    pub fn site(self, shape: impl Iterator<Item = usize>) -> u64 {
-        let task = |data| [self.code as u64, data].into_iter();
-        let shape = shape.map(|size| size as u64);
-        match self.guess {
-            None => hash(task(self.data as u64).chain(shape)),
-            Some(guess) => hash(task(coarsen(guess)).chain(shape.map(coarsen))),
-        }
+    pub fn site(self, indices: usize) -> u64 {
+        let data = self.guess.map_or(self.data as u64, coarsen);
+        hash([self.code as u64, data, coarsen(indices as u64)])
     }
 
     /// Zero for none.
@@ -39,10 +36,10 @@ fn coarsen(size: u64) -> u64 {
 
 /// The high bits depend on every word. The products are independent, so they overlap in time.
 #[inline(always)]
-fn hash(words: impl Iterator<Item = u64>) -> u64 {
+fn hash(words: [u64; 3]) -> u64 {
     const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
     let step = |(sum, factor): (u64, u64), word| {
         (sum.wrapping_add(factor.wrapping_mul(word)), factor.wrapping_mul(GOLDEN))
     };
-    words.fold((0, GOLDEN), step).0
+    words.into_iter().fold((0, GOLDEN), step).0
 }

@@ -6,10 +6,10 @@ mod run;
 mod turn;
 
 pub use identity::Identity;
-pub use run::{Flags, run};
+pub use run::{Flags, Loop, run};
 
 use crate::helpers::{Crew, Executor, Recipe, Supply};
-use crate::schedule::{Call, Frame, Lobby, PoolId, Work};
+use crate::schedule::{Call, Frame, Lobby, PoolId};
 use crate::sys::clock::{self, MILLISECOND};
 use crate::sys::float::Added;
 use crate::sys::fork;
@@ -59,15 +59,6 @@ impl From<OutOfMemory> for Error {
     fn from(_: OutOfMemory) -> Self {
         Self::OutOfMemory
     }
-}
-
-/// What a call asks for. It fits a register.
-#[derive(Clone, Copy)]
-struct Manner {
-    dynamic: bool,
-    rests: bool,
-    flush: Added,
-    first_guess: u32,
 }
 
 /// Always boxed: its address is its identity.
@@ -198,45 +189,37 @@ impl Core {
             .and_then(|(is_trivial, turn)| is_trivial.then_some(Some(turn)))
     }
 
-    /// Runs a call of more than one item. `nested_as` is the id that this thread holds already.
-    #[inline(always)]
-    fn call(&self, work: &dyn Work, site: u64, manner: Manner, nested_as: Option<usize>) {
-        if let Some(thread) = nested_as {
-            self.call_nested(work, thread, manner.rests);
-        } else if self.threads() == 1 {
-            self.rest_if(manner.rests);
-            work.run_all(0);
-        } else {
-            self.call_in_turn(work, site, manner);
+    /// `thread` is the id that this thread holds already.
+    #[inline(never)]
+    fn call_nested(&self, call: &Loop, thread: usize) {
+        self.rest_if(call.flags.stop_spinning);
+        self.lobby.run_nested(self.id(), || call.work.run_all(thread));
+    }
+
+    /// Runs a call of more than one item. It has added `flush` to the floating-point mode.
+    #[inline(never)]
+    fn call(&self, call: &Loop, flush: Added) {
+        let &Loop { work, site, first_guess, flags, .. } = call;
+        if self.threads() == 1 {
+            self.rest_if(flags.stop_spinning);
+            return work.run_all(0);
         }
-    }
-
-    #[inline(never)]
-    fn call_nested(&self, work: &dyn Work, thread: usize, rests: bool) {
-        self.rest_if(rests);
-        self.lobby.run_nested(self.id(), || work.run_all(thread));
-    }
-
-    #[inline(never)]
-    fn call_in_turn(&self, work: &dyn Work, site: u64, manner: Manner) {
-        let Manner { dynamic, rests, flush, first_guess } = manner;
         let bypass = move || self.lobby.admit(|| work.run_all(0));
         self.crew.with(bypass, |crew| {
             if crew.is_none() {
                 self.replace_inherited(crew);
             }
-            match (crew, self.threads()) {
-                (Some(crew), threads @ 2..) => {
-                    crew.run(
-                        Call { work, site, dynamic, first_guess, flush },
-                        threads,
-                        &self.lobby,
-                    );
-                    if rests {
-                        crew.rest();
-                    }
+            let Some(crew) = crew else { return work.run_all(0) };
+            // Wrapping: zero is no cap.
+            match self.threads().min(usize::from(flags.most_threads.wrapping_sub(1)) + 1) {
+                1 => work.run_all(0),
+                threads => {
+                    let call = Call { work, site, dynamic: call.is_dynamic(), first_guess, flush };
+                    crew.run(call, threads, &self.lobby);
                 }
-                _ => work.run_all(0),
+            }
+            if flags.stop_spinning {
+                crew.rest();
             }
         });
     }

@@ -85,7 +85,7 @@ impl Job<'_> {
 
     /// Runs its share, and every other item that it finds. If the job is timed, returns how long
     /// that would have taken on the fastest core.
-    #[inline(always)]
+    #[inline(never)]
     pub fn drain(&self, team: &Team, role: Role) -> Nanos {
         if !team.speeds.are_equal() {
             cold_path();

@@ -73,7 +73,7 @@ where
     ) -> bool {
         if DYNAMIC {
             // Relaxed: it only saves work.
-            let visit = |tile| !abandoned.load(Relaxed) && (self.task)(thread, tile);
+            let visit = &mut |&tile: &_| !abandoned.load(Relaxed) && (self.task)(thread, tile);
             self.grid.walk_merged(items, bands, visit)
         } else {
             items.all(|item| self.run_share(thread, item, &Share::default()))

@@ -4,9 +4,11 @@
 
 mod clients;
 mod programs;
+mod shapes;
 
 pub use clients::{PYTHON, benchmark, on_onnxruntime, peer, write_model};
 pub use programs::Program;
+pub use shapes::{Shapes, Source};
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

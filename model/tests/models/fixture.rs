@@ -143,7 +143,7 @@ impl Pool {
             true
         };
         let grid = Grid::new([call.items], [1]).unwrap().unwrap();
-        let flags = Flags { stop_spinning: call.stop_spinning, flush_denormals: false };
+        let flags = Flags { stop_spinning: call.stop_spinning, ..Flags::default() };
         let run = if call.dynamic { pool::run::<1, 1, true> } else { pool::run::<1, 1, false> };
         let threw = panic::catch_unwind(AssertUnwindSafe(|| {
             run(Some(core), grid, Identity { code: call.site, data: 0, guess: None }, flags, task);

@@ -1,0 +1,38 @@
+//! Links the shared library under the name that programs ask for, and without Rust's backtraces.
+//!
+//! Their DWARF reader would be two fifths of the library. A panic under a C function aborts anyway,
+//! so the two handlers that reach it are replaced, and the linker drops the rest.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+const PANIC_HANDLER: &str = "rust_begin_unwind";
+const ALLOCATION_ERROR_HANDLER: &str = "__rust_alloc_error_handler";
+
+/// The start of both handlers' symbols, which differs between compilers.
+fn symbol_prefix() -> String {
+    let source = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("probe.rs");
+    let handler = "#![no_std] #[panic_handler] fn f(_: &core::panic::PanicInfo) -> ! { loop {} }";
+    fs::write(&source, handler).expect("a writable OUT_DIR");
+    let mut rustc = Command::new(env::var_os("RUSTC").expect("cargo sets RUSTC"));
+    let output = rustc.args(["--crate-type=lib", "--emit=llvm-ir=-"]).arg(source).output();
+    let code = String::from_utf8(output.expect("rustc runs").stdout).expect("text");
+    let name = format!("{}{PANIC_HANDLER}(", PANIC_HANDLER.len());
+    let prefix = code.split_once(&name).and_then(|(before, _)| before.rsplit_once('@'));
+    prefix.expect("a panic handler in the compiler's output").1.into()
+}
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-link-arg=-Wl,-soname,libpthreadpool.so.0");
+    let prefix = symbol_prefix();
+    for (theirs, ours) in [
+        (PANIC_HANDLER, "pthreadpool_on_panic"),
+        (ALLOCATION_ERROR_HANDLER, "pthreadpool_on_allocation_error"),
+    ] {
+        // Rust's mangling: the length, and one more underscore before a name that begins with one.
+        let (length, separator) = (theirs.len(), if theirs.starts_with('_') { "_" } else { "" });
+        println!("cargo::rustc-link-arg=-Wl,--defsym={prefix}{length}{separator}{theirs}={ours}");
+    }
+}
