@@ -5,8 +5,8 @@ use super::types::{
     PTHREADPOOL_FLAG_YIELD_WORKERS, pthreadpool_t,
 };
 use crate::grid::{Grid, Invalid, Tile};
-use crate::pool::{Core, Flags, Identity, Loop};
-use crate::schedule::{GridWork, guarded};
+use crate::pool::{self, Core, Flags, Identity};
+use crate::schedule::guarded;
 use crate::sys::process::warn;
 use std::ffi::c_void;
 use std::{any, fmt, mem, process, thread};
@@ -75,12 +75,7 @@ pub unsafe fn dispatch<const N: usize, const TILED: usize, const DYNAMIC: bool, 
     };
     // SAFETY: promised by our caller.
     let pool = unsafe { core(pool) };
-    run(pool, &Loop::new(&GridWork::<N, TILED, DYNAMIC, _> { grid, task }, identity, flags));
-}
-
-#[inline(never)]
-fn run(pool: Option<&Core>, call: &Loop) {
-    without_unwinding(|| call.run(pool));
+    without_unwinding(|| pool::run::<N, TILED, DYNAMIC>(pool, grid, identity, flags, task));
 }
 
 #[derive(Clone, Copy)]

@@ -96,6 +96,12 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
         (0..N).all(|dimension| self.ranges[dimension] <= self.tile(dimension))
     }
 
+    /// One tile that covers everything.
+    #[inline(always)]
+    pub fn whole(&self) -> Tile<N> {
+        Tile { start: [0; N], size: self.ranges }
+    }
+
     /// How many indices it has, or the low bits of that.
     #[inline(always)]
     pub fn indices(&self) -> usize {

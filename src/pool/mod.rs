@@ -6,10 +6,10 @@ mod run;
 mod turn;
 
 pub use identity::Identity;
-pub use run::{Flags, Loop, run};
+pub use run::{Flags, run};
 
 use crate::helpers::{Crew, Executor, Recipe, Supply};
-use crate::schedule::{Call, Frame, Lobby, PoolId};
+use crate::schedule::{Call, Frame, Lobby, PoolId, Work};
 use crate::sys::clock::{self, MILLISECOND};
 use crate::sys::float::Added;
 use crate::sys::fork;
@@ -59,6 +59,15 @@ impl From<OutOfMemory> for Error {
     fn from(_: OutOfMemory) -> Self {
         Self::OutOfMemory
     }
+}
+
+/// What a call asks for. It fits a register.
+#[derive(Clone, Copy)]
+struct Manner {
+    dynamic: bool,
+    rests: bool,
+    flush: Added,
+    first_guess: u32,
 }
 
 /// Always boxed: its address is its identity.
@@ -189,21 +198,30 @@ impl Core {
             .and_then(|(is_trivial, turn)| is_trivial.then_some(Some(turn)))
     }
 
-    /// `thread` is the id that this thread holds already.
-    #[inline(never)]
-    fn call_nested(&self, call: &Loop, thread: usize) {
-        self.rest_if(call.flags.stop_spinning);
-        self.lobby.run_nested(self.id(), || call.work.run_all(thread));
+    /// Runs a call of more than one item. `nested_as` is the id that this thread holds already.
+    #[inline(always)]
+    fn call(
+        &self, work: &dyn Work, site: u64, manner: Manner, cap: u16, nested_as: Option<usize>,
+    ) {
+        if let Some(thread) = nested_as {
+            self.call_nested(work, thread, manner.rests);
+        } else if self.threads() == 1 {
+            self.rest_if(manner.rests);
+            work.run_all(0);
+        } else {
+            self.call_in_turn(work, site, manner, cap);
+        }
     }
 
-    /// Runs a call of more than one item. It has added `flush` to the floating-point mode.
     #[inline(never)]
-    fn call(&self, call: &Loop, flush: Added) {
-        let &Loop { work, site, first_guess, flags, .. } = call;
-        if self.threads() == 1 {
-            self.rest_if(flags.stop_spinning);
-            return work.run_all(0);
-        }
+    fn call_nested(&self, work: &dyn Work, thread: usize, rests: bool) {
+        self.rest_if(rests);
+        self.lobby.run_nested(self.id(), || work.run_all(thread));
+    }
+
+    #[inline(never)]
+    fn call_in_turn(&self, work: &dyn Work, site: u64, manner: Manner, cap: u16) {
+        let Manner { dynamic, rests, flush, first_guess } = manner;
         let bypass = move || self.lobby.admit(|| work.run_all(0));
         self.crew.with(bypass, |crew| {
             if crew.is_none() {
@@ -211,14 +229,13 @@ impl Core {
             }
             let Some(crew) = crew else { return work.run_all(0) };
             // Wrapping: zero is no cap.
-            match self.threads().min(usize::from(flags.most_threads.wrapping_sub(1)) + 1) {
+            match self.threads().min(usize::from(cap.wrapping_sub(1)) + 1) {
                 1 => work.run_all(0),
                 threads => {
-                    let call = Call { work, site, dynamic: call.is_dynamic(), first_guess, flush };
-                    crew.run(call, threads, &self.lobby);
+                    crew.run(Call { work, site, dynamic, first_guess, flush }, threads, &self.lobby)
                 }
             }
-            if flags.stop_spinning {
+            if rests {
                 crew.rest();
             }
         });
