@@ -7,7 +7,7 @@ mod workers;
 pub use executor::{Executor, decline};
 pub use host_loop::ForeignLoop;
 
-use crate::schedule::{Call, Cores, HostLoop, Lobby, PoolId, Scheduler, Source};
+use crate::schedule::{Call, Cores, HostLoop, Lobby, PoolId, Quota, Scheduler, Source};
 use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_box};
 use crate::sys::pinning::Places;
@@ -28,6 +28,7 @@ pub struct Recipe {
     pub seats: usize,
     /// The processors that own threads may use.
     pub processors: usize,
+    pub quota: Quota,
     pub heritage: Heritage,
     pub places: Option<Arc<Places>>,
     /// Set if the pool was destroyed during a call, which then asks its executor for nothing more.
@@ -52,15 +53,15 @@ impl Crew {
     /// Starts no thread: each comes when a call first needs it.
     pub fn new(pool: PoolId, recipe: &Recipe, supply: Supply) -> Result<Self, OutOfMemory> {
         // Where a host's threads may run is the host's affair: our creator's mask says nothing.
-        let (count, mask) = match supply {
-            Supply::Own => (recipe.processors, recipe.heritage.affinity.as_ref()),
-            Supply::Executor(_) | Supply::Loop(_) => (processors::online(), None),
+        let (count, quota, mask) = match supply {
+            Supply::Own => (recipe.processors, recipe.quota, recipe.heritage.affinity.as_ref()),
+            Supply::Executor(_) | Supply::Loop(_) => (processors::online(), Quota::NONE, None),
         };
         // In a host's loop, a seat has another thread each time, and that may wait for the last.
         let is_hosted = matches!(supply, Supply::Loop(_));
         let are_unequal = recipe.seats > 1 && !is_hosted && topology::is_unequal(mask)?;
         let scheduler =
-            Scheduler::new(pool, recipe.seats, Cores { count, are_unequal }, is_hosted)?;
+            Scheduler::new(pool, recipe.seats, Cores { count, quota, are_unequal }, is_hosted)?;
         let team = scheduler.team().clone();
         let helpers = match supply {
             Supply::Executor(executor) => {
@@ -85,8 +86,16 @@ impl Crew {
     }
 
     #[inline(always)]
-    pub fn take_trivial(&mut self, site: u64) -> bool {
-        self.scheduler.take_trivial(site)
+    pub fn take_unplanned(&mut self, site: u64) -> bool {
+        self.scheduler.take_unplanned(site)
+    }
+
+    /// For a caller that has slept until its turn.
+    #[cold]
+    pub fn welcome_caller(&self) {
+        if matches!(self.helpers, Helpers::Own(_)) {
+            self.scheduler.team().make_way_for_newcomer();
+        }
     }
 
     pub fn executor(&self) -> Option<Executor> {

@@ -30,18 +30,18 @@ impl<T> Guarded<T> {
         }
     }
 
-    /// Waits for the turn, unless `bypass` succeeds meanwhile. In a forked child, the first use
-    /// finds `None`.
+    /// Waits for the turn, unless `bypass` succeeds meanwhile. `action` is told whether it slept.
+    /// In a forked child, the first use finds `None`.
     #[inline(always)]
     pub fn with<R>(
-        &self, bypass: impl Fn() -> bool, action: impl FnOnce(&mut Option<T>) -> R,
+        &self, bypass: impl Fn() -> bool, action: impl FnOnce(&mut Option<T>, bool) -> R,
     ) -> Option<R> {
         if self.is_inherited() {
             self.repair();
         }
-        let _turn = self.turn.take(bypass)?;
+        let (_turn, has_slept) = self.turn.take(bypass)?;
         // SAFETY: we hold the turn.
-        Some(self.value.with_mut(|value| action(unsafe { &mut *value })))
+        Some(self.value.with_mut(|value| action(unsafe { &mut *value }, has_slept)))
     }
 
     /// Does nothing if the value is in use or inherited. Otherwise also returns the turn.

@@ -9,7 +9,7 @@ pub use identity::Identity;
 pub use run::{Flags, run};
 
 use crate::helpers::{Crew, Executor, Recipe, Supply};
-use crate::schedule::{Call, Frame, Lobby, PoolId, Work};
+use crate::schedule::{Call, Frame, Lobby, PoolId, Quota, Work};
 use crate::sys::clock::{self, MILLISECOND};
 use crate::sys::float::Added;
 use crate::sys::fork;
@@ -88,11 +88,11 @@ impl Core {
     /// A `requested` count of zero means one thread for each processor. Only own threads are pinned.
     pub fn create(requested: usize, supply: Supply, pinning: &Pinning) -> Result<Box<Self>, Error> {
         let heritage = Heritage::of_this_thread();
-        let processors = match requested {
-            0 => processors::available(heritage.affinity.as_ref()),
-            _ => processors::recently_available(heritage.affinity.as_ref()),
-        }?;
-        let wanted = if requested == 0 { processors } else { requested };
+        let quota = if requested == 0 { processors::quota() } else { processors::recent_quota() };
+        let quota = Quota(quota?);
+        let processors = processors::allowed(heritage.affinity.as_ref()).min(quota.most_threads());
+        let wanted =
+            if requested == 0 { processors.min(quota.steady_threads()) } else { requested };
         let seats = match &supply {
             Supply::Executor(executor) => wanted.min(executor.threads() + 1),
             Supply::Own | Supply::Loop(_) => wanted,
@@ -106,7 +106,7 @@ impl Core {
         let places = Places::claim(pinning, heritage.affinity.as_ref(), workers)?;
         let processors = places.as_ref().map_or(processors, |places| places.room().min(processors));
         let places = places.map(try_arc).transpose()?;
-        let recipe = Recipe { seats, processors, heritage, places, forsaken };
+        let recipe = Recipe { seats, processors, quota, heritage, places, forsaken };
         let mut core = try_box(Self {
             threads: AtomicUsize::new(seats),
             crew: Guarded::new(None),
@@ -160,14 +160,14 @@ impl Core {
         if Frame::held(self.id()).is_some() {
             self.lobby.run_nested(self.id(), store);
         } else {
-            self.crew.with(|| self.lobby.admit(store), |_| store());
+            self.crew.with(|| self.lobby.admit(store), |_, _| store());
         }
         threads
     }
 
     /// Whether anything changed. The old crew goes as it would with the pool.
     pub fn update_executor(&self, executor: Executor) -> bool {
-        let update = |crew: &mut Option<Crew>| {
+        let update = |crew: &mut Option<Crew>, _| {
             let differs = crew.as_ref().and_then(Crew::executor).is_some_and(|old| old != executor);
             let new = differs
                 .then(|| Crew::new(self.id(), &self.recipe, Supply::Executor(executor)).ok());
@@ -192,7 +192,7 @@ impl Core {
             return Some(None);
         }
         let is_trivial =
-            |crew: &mut Option<Crew>| crew.as_mut().is_some_and(|crew| crew.take_trivial(site));
+            |crew: &mut Option<Crew>| crew.as_mut().is_some_and(|crew| crew.take_unplanned(site));
         self.crew
             .try_with(is_trivial)
             .and_then(|(is_trivial, turn)| is_trivial.then_some(Some(turn)))
@@ -200,9 +200,7 @@ impl Core {
 
     /// Runs a call of more than one item. `nested_as` is the id that this thread holds already.
     #[inline(always)]
-    fn call(
-        &self, work: &dyn Work, site: u64, manner: Manner, cap: u16, nested_as: Option<usize>,
-    ) {
+    fn call(&self, work: &dyn Work, site: u64, manner: Manner, cap: u16, nested_as: Option<usize>) {
         if let Some(thread) = nested_as {
             self.call_nested(work, thread, manner.rests);
         } else if self.threads() == 1 {
@@ -223,11 +221,14 @@ impl Core {
     fn call_in_turn(&self, work: &dyn Work, site: u64, manner: Manner, cap: u16) {
         let Manner { dynamic, rests, flush, first_guess } = manner;
         let bypass = move || self.lobby.admit(|| work.run_all(0));
-        self.crew.with(bypass, |crew| {
+        self.crew.with(bypass, |crew, has_slept| {
             if crew.is_none() {
                 self.replace_inherited(crew);
             }
             let Some(crew) = crew else { return work.run_all(0) };
+            if has_slept {
+                crew.welcome_caller();
+            }
             // Wrapping: zero is no cap.
             match self.threads().min(usize::from(cap.wrapping_sub(1)) + 1) {
                 1 => work.run_all(0),

@@ -35,10 +35,11 @@ impl Turn {
         if self.has_queue() { None } else { self.seize() }
     }
 
-    /// At the head of the queue it also tries `bypass`. `None` if that succeeded.
+    /// Also says whether it slept. At the head of the queue it tries `bypass` too, and returns
+    /// `None` if that succeeded.
     #[inline(always)]
-    pub fn take(&self, bypass: impl Fn() -> bool) -> Option<Held<'_>> {
-        self.try_take().or_else(move || self.wait(&{ bypass }))
+    pub fn take(&self, bypass: impl Fn() -> bool) -> Option<(Held<'_>, bool)> {
+        self.try_take().map(|held| (held, false)).or_else(move || self.wait(&{ bypass }))
     }
 
     #[inline(always)]
@@ -54,19 +55,19 @@ impl Turn {
     }
 
     #[cold]
-    fn wait(&self, bypass: &dyn Fn() -> bool) -> Option<Held<'_>> {
+    fn wait(&self, bypass: &dyn Fn() -> bool) -> Option<(Held<'_>, bool)> {
         let (start, mut nap) = (clock::now(), FIRST_NAP);
         // Counting the naps too bounds the wait whatever the clock does.
         while nap < QUEUE_AFTER && clock::since(start) < QUEUE_AFTER {
             // Relaxed: `try_take` checks it.
             spin::until(SPIN, || self.taken.load(Relaxed) == 0);
             if let Some(held) = self.try_take() {
-                return Some(held);
+                return Some((held, nap != FIRST_NAP));
             }
             clock::sleep(nap);
             nap *= 2;
         }
-        self.queue(bypass)
+        Some((self.queue(bypass)?, true))
     }
 
     /// Relaxed throughout: the queue only decides who may try to seize the turn.

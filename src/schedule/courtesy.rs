@@ -4,7 +4,9 @@
 //! where one does. How long a yield takes tells it whether it has a rival.
 
 use super::Tenure;
+use super::budget::Budget;
 use super::team::Team;
+use crate::sys::census::process_time;
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos, SECOND};
 use crate::sys::processors;
 use crate::sys::sync::yield_now;
@@ -27,13 +29,16 @@ pub struct Courtesy {
     /// How many more meetings it puts up with, and when it last began to.
     tolerance: u32,
     last_stand: Option<Nanos>,
+    /// If this is the first spare thread.
+    budget: Option<Budget>,
 }
 
 impl Courtesy {
-    pub fn new(tenure: Tenure) -> Self {
+    pub fn new(team: &Team, seat: usize, tenure: Tenure) -> Self {
         // A borrowed thread comes for a short stay, and has only just been given its processor.
         let last_yield = if tenure == Tenure::Borrowed { clock::now() } else { 0 };
-        Self { tenure, last_yield, last_rival: None, tolerance: 0, last_stand: None }
+        let budget = (seat == team.quota.steady_threads()).then(|| Budget::new(team.quota));
+        Self { tenure, last_yield, last_rival: None, tolerance: 0, last_stand: None, budget }
     }
 
     /// For a thread that is about to work on a processor that it shares.
@@ -55,12 +60,24 @@ impl Courtesy {
     #[inline]
     pub fn give_way(&mut self, team: &Team, interval: Nanos) -> bool {
         let start = clock::now();
-        if start.wrapping_sub(self.last_yield) < interval {
-            return false;
-        }
+        start.wrapping_sub(self.last_yield) >= interval && self.yield_processor(team, start)
+    }
+
+    #[inline(never)]
+    fn yield_processor(&mut self, team: &Team, start: Nanos) -> bool {
+        let moves = team.has_newcomer_here() && processors::move_elsewhere();
         yield_now();
         self.last_yield = clock::now();
-        self.last_yield.saturating_sub(start) >= RIVAL_RUN && self.meet_rival(team, start)
+        if !moves && self.last_yield.saturating_sub(start) >= RIVAL_RUN {
+            return self.meet_rival(team, start);
+        }
+        let is_overdrawn =
+            |budget: &mut Budget| budget.is_overdrawn(self.last_yield, process_time());
+        let must_save = self.budget.as_mut().is_some_and(is_overdrawn);
+        if must_save {
+            team.report_rival();
+        }
+        must_save
     }
 
     #[cold]

@@ -30,6 +30,8 @@ pub struct Job<'a> {
     pub width: usize,
     /// The fewest items worth a claim of their own.
     pub bite: u32,
+    /// A claim takes one of this many parts of a share.
+    pub parts: u8,
     /// How the items are numbered: see `Grid::walk_merged`.
     pub bands: u16,
     /// Nanoseconds on one thread. Zero if unknown.
@@ -120,7 +122,7 @@ impl Job<'_> {
     #[inline(always)]
     pub fn run_share(&self, team: &Team, seat: usize, own: &Share) {
         if self.dynamic {
-            while let Some(items) = own.claim_front(self.bite as usize, 2) {
+            while let Some(items) = own.claim_front(self.bite as usize, self.parts.into()) {
                 self.run_span(team, seat, items);
             }
         } else if let Some(first) = own.claim_one() {

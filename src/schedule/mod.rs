@@ -3,6 +3,7 @@
 //! The scheduler sees only numbered items. `README.md` in this folder argues why it is correct.
 
 mod board;
+mod budget;
 mod courtesy;
 mod errand;
 mod frame;
@@ -23,6 +24,7 @@ mod unwind;
 mod watch;
 mod work;
 
+pub use budget::Quota;
 pub use frame::{Frame, PoolId};
 pub use hosted::HostLoop;
 pub use lobby::Lobby;
@@ -41,7 +43,7 @@ use board::Board;
 use hosted::Nobody;
 use job::Job;
 use oversized::with_lanes;
-use plan::{Outcome, Plan, Planner};
+use plan::{HALVES, Outcome, Plan, Planner};
 use team::MAX_ITEMS;
 use tree::FAN_OUT;
 
@@ -99,7 +101,7 @@ impl Scheduler {
     /// Runs every item once, under ids below `threads`. This thread holds id 0.
     #[inline(always)]
     pub fn run(&mut self, call: Call, threads: usize, source: &dyn Source) {
-        let outcome = if self.planner.take_trivial(call.site) {
+        let outcome = if self.planner.take_unplanned(call.site) {
             self.run_inline(call, threads, source)
         } else {
             self.run_planned(call, threads, source)
@@ -117,7 +119,7 @@ impl Scheduler {
         // One item for each thread is how a client asks for the threads themselves.
         if !call.dynamic && (host.promises_progress() || call.work.items() == threads) {
             self.run_shared(call, threads, &Plan::for_all(threads), &Nobody, lead);
-        } else if self.planner.take_trivial(call.site) {
+        } else if self.planner.take_unplanned(call.site) {
             call.work.run_all(0);
         } else {
             self.follow_plan(call, threads, |scheduler, plan| {
@@ -130,10 +132,10 @@ impl Scheduler {
         }
     }
 
-    /// Counts a call that is too small to share or to time, and says whether this one is.
+    /// Counts a call that is known to be best inline, and says whether this one is.
     #[inline(always)]
-    pub fn take_trivial(&mut self, site: u64) -> bool {
-        self.planner.take_trivial(site)
+    pub fn take_unplanned(&mut self, site: u64) -> bool {
+        self.planner.take_unplanned(site)
     }
 
     #[inline(always)]
@@ -212,6 +214,7 @@ impl Scheduler {
             width,
             threads: threads.min(items).max(width) as u16,
             bite: if call.dynamic { plan.bite(items) as u32 } else { 1 },
+            parts: if self.team.speeds.are_equal() { plan.parts() } else { HALVES },
             bands: call.work.bands(width) as u16,
             cost: plan.cost().try_into().unwrap_or(u32::MAX),
             start: if width > FAN_OUT { clock::now() as u32 } else { 0 },
@@ -240,6 +243,7 @@ impl Scheduler {
             threads: threads.min(items) as u16,
             width: 1,
             bite: 1,
+            parts: HALVES,
             bands: 1,
             cost: 0,
             start: 0,

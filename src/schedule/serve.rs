@@ -78,7 +78,7 @@ impl<'a> Helper<'a> {
             limit: IdleLimit::new(),
             idle_since: None,
             // After the errand, whose start its last yield must not precede.
-            courtesy: Courtesy::new(tenure),
+            courtesy: Courtesy::new(team, seat, tenure),
             errand,
         }
     }
@@ -175,11 +175,13 @@ impl<'a> Helper<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schedule::{Cores, PoolId};
+    use crate::schedule::{Cores, PoolId, Quota};
 
     #[test]
     fn a_helper_does_not_spin_while_the_team_rests() {
-        let team = Team::new(PoolId(1), 2, Cores { count: 2, are_unequal: false }).unwrap();
+        let team =
+            Team::new(PoolId(1), 2, Cores { count: 2, quota: Quota::NONE, are_unequal: false })
+                .unwrap();
         let mut helper = Helper::new(&team, 1, Tenure::Owned);
         team.rest();
         // A spin of any length yields.

@@ -1,11 +1,16 @@
 //! What the whole process does with the processors.
 
-use super::clock;
+use super::clock::{self, Nanos};
 use super::fork::thread_mark;
 use super::sync::{AtomicUsize, Relaxed};
 use super::thread::Usage;
 pub use super::usage::Census;
 use std::ptr;
+
+/// What all threads have used. Other running ones count only to the last scheduler tick.
+pub fn process_time() -> Nanos {
+    clock::read(libc::CLOCK_PROCESS_CPUTIME_ID)
+}
 
 impl Census {
     pub fn take() -> Self {
@@ -14,7 +19,7 @@ impl Census {
         Self {
             at: clock::now(),
             own: Usage::of_this_thread(),
-            process_time: clock::read(libc::CLOCK_PROCESS_CPUTIME_ID),
+            process_time: process_time(),
             // Relaxed: the word stands alone.
             follows_another: ![0, taker].contains(&LAST_TAKER.swap(taker, Relaxed)),
         }

@@ -12,26 +12,24 @@ pub const FAN_OUT_LOG: u32 = 3;
 /// The last quota that was read, or zero.
 static LAST_QUOTA: AtomicUsize = AtomicUsize::new(0);
 
-/// The processors that a thread with this mask may use, given the cgroup's quota.
-pub fn available(mask: Option<&Affinity>) -> Result<usize, OutOfMemory> {
-    let quota = quota::processors()?;
+/// The cgroup's quota, in thousandths of a processor. `usize::MAX` if there is none.
+pub fn quota() -> Result<usize, OutOfMemory> {
     // Relaxed: the word stands alone.
-    LAST_QUOTA.store(quota, Relaxed);
-    Ok(within(mask, quota))
+    quota::thousandths().inspect(|&quota| LAST_QUOTA.store(quota, Relaxed))
 }
 
-/// Like [`available`], but with the last quota that was read: reading it takes longer than all the
-/// rest of creating a pool.
-pub fn recently_available(mask: Option<&Affinity>) -> Result<usize, OutOfMemory> {
-    // Relaxed: as in `available`.
+/// The last [`quota()`] that was read: reading it takes longer than all the rest of creating a pool.
+pub fn recent_quota() -> Result<usize, OutOfMemory> {
+    // Relaxed: as in `quota`.
     match LAST_QUOTA.load(Relaxed) {
-        0 => available(mask),
-        quota => Ok(within(mask, quota)),
+        0 => quota(),
+        quota => Ok(quota),
     }
 }
 
-fn within(mask: Option<&Affinity>, quota: usize) -> usize {
-    mask.map_or_else(online, Affinity::count).clamp(1, quota)
+/// The processors that a thread with this mask may use.
+pub fn allowed(mask: Option<&Affinity>) -> usize {
+    mask.map_or_else(online, Affinity::count).max(1)
 }
 
 /// The processors of the machine, whoever may use them.

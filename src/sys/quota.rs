@@ -5,9 +5,9 @@
 use super::files::{numbers, read, split};
 use super::memory::OutOfMemory;
 
-/// The whole processors that the quota pays for, and at least one. `usize::MAX` if there is none.
-pub fn processors() -> Result<usize, OutOfMemory> {
-    processors_under(b"")
+/// In thousandths of a processor, and at least one. `usize::MAX` if there is none.
+pub fn thousandths() -> Result<usize, OutOfMemory> {
+    thousandths_under(b"")
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,7 +16,7 @@ enum Version {
     Two,
 }
 
-fn processors_under(root: &[u8]) -> Result<usize, OutOfMemory> {
+fn thousandths_under(root: &[u8]) -> Result<usize, OutOfMemory> {
     let groups = read(&[root, b"/proc/self/cgroup"])?;
     let Some((version, group)) = find_group(&groups) else { return Ok(usize::MAX) };
     let mounts = read(&[root, b"/proc/self/mountinfo"])?;
@@ -37,7 +37,8 @@ fn processors_under(root: &[u8]) -> Result<usize, OutOfMemory> {
                 numbers(&both).next().zip(numbers(&both).nth(1))
             }
         };
-        let paid_for = limit.and_then(|(quota, period)| quota.checked_div(period));
+        let paid_for =
+            limit.and_then(|(quota, period)| quota.checked_mul(1000)?.checked_div(period));
         least = least.min(paid_for.unwrap_or(usize::MAX));
         match folder.iter().rposition(|&byte| byte == b'/') {
             Some(parent) => folder = &folder[..parent],
@@ -83,15 +84,17 @@ mod tests {
     use super::*;
     use crate::sys::files::with_tree;
 
-    fn processors_with(files: &[(&str, &str)]) -> usize {
-        with_tree(files, processors_under).unwrap()
+    fn thousandths_with(files: &[(&str, &str)]) -> usize {
+        with_tree(files, thousandths_under).unwrap()
     }
 
     #[test]
     fn the_tightest_ancestor_binds_in_version_2() {
         let mounts = "1 0 0:1 / /other rw - tmpfs none rw\n".repeat(300)
             + "2 1 0:2 / /cg rw shared:9 - cgroup2 cgroup2 rw\n";
-        for (parent, expected) in [("350000 100000\n", 3), ("max 100000\n", 6), ("1 9\n", 1)] {
+        for (parent, expected) in
+            [("350000 100000\n", 3500), ("max 100000\n", 6000), ("1 9999\n", 1)]
+        {
             let files = [
                 ("proc/self/cgroup", "0::/pod/a:b/leaf\n"),
                 ("proc/self/mountinfo", &mounts),
@@ -99,7 +102,7 @@ mod tests {
                 ("cg/pod/a:b/cpu.max", "600000 100000\n"),
                 ("cg/pod/a:b/leaf/cpu.max", "max 100000\n"),
             ];
-            assert_eq!(processors_with(&files), expected);
+            assert_eq!(thousandths_with(&files), expected);
         }
     }
 
@@ -109,14 +112,14 @@ mod tests {
                       2 0 0:2 /box/1 /neighbour rw - cgroup cgroup rw,cpu,cpuacct\n\
                       3 0 0:2 /box/12 /cpu rw - cgroup cgroup rw,cpu,cpuacct\n\
                       4 0 0:3 / /unified rw - cgroup2 cgroup2 rw\n";
-        for (quota, expected) in [("200000\n", 4), ("-1\n", usize::MAX)] {
+        for (quota, expected) in [("200000\n", 4000), ("-1\n", usize::MAX)] {
             let files = [
                 ("proc/self/cgroup", "0::/\n3:cpuset:/elsewhere\n2:cpu,cpuacct:/box/12\n"),
                 ("proc/self/mountinfo", mounts),
                 ("cpu/cpu.cfs_quota_us", quota),
                 ("cpu/cpu.cfs_period_us", "50000\n"),
             ];
-            assert_eq!(processors_with(&files), expected);
+            assert_eq!(thousandths_with(&files), expected);
         }
     }
 
@@ -124,9 +127,9 @@ mod tests {
     fn missing_or_senseless_files_mean_no_quota() {
         let group = ("proc/self/cgroup", "0::/\n");
         let mount = ("proc/self/mountinfo", "2 1 0:2 / /cg rw - cgroup2 none rw\n");
-        assert_eq!(processors_with(&[group, mount, ("cg/cpu.max", "5 2")]), 2);
+        assert_eq!(thousandths_with(&[group, mount, ("cg/cpu.max", "5 2")]), 2500);
         for files in [&[][..], &[group], &[group, mount], &[group, mount, ("cg/cpu.max", "5 0")]] {
-            assert_eq!(processors_with(files), usize::MAX);
+            assert_eq!(thousandths_with(files), usize::MAX);
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Census {
     pub at: Nanos,
     /// What this thread has used so far.
     pub own: Usage,
-    /// The same time for all threads. Other running ones count only to the last scheduler tick.
+    /// The same time for all threads.
     pub process_time: Nanos,
     /// Whether the census before, for any pool, was taken by another thread.
     pub follows_another: bool,

@@ -24,6 +24,10 @@ pub mod census {
     use super::thread::Usage;
     pub use super::usage::Census;
 
+    pub fn process_time() -> super::clock::Nanos {
+        0
+    }
+
     impl Census {
         pub fn take() -> Self {
             Self { at: 0, own: Usage::of_this_thread(), process_time: 0, follows_another: false }
@@ -53,12 +57,16 @@ pub mod fork {
 
 pub mod processors {
     use super::memory::OutOfMemory;
-    pub use available as recently_available;
+    pub use quota as recent_quota;
 
     pub const FAN_OUT_LOG: u32 = 1;
 
-    pub fn available(_: Option<&()>) -> Result<usize, OutOfMemory> {
-        Ok(online())
+    pub fn quota() -> Result<usize, OutOfMemory> {
+        Ok(usize::MAX)
+    }
+
+    pub fn allowed(_: Option<&()>) -> usize {
+        online()
     }
 
     pub fn online() -> usize {

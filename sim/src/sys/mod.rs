@@ -36,9 +36,13 @@ pub mod census {
     use crate::machine::NS;
     use crate::world;
 
+    pub fn process_time() -> clock::Nanos {
+        world::total_usage().0 / NS
+    }
+
     impl Census {
         pub fn take() -> Self {
-            let (own, process_time) = (Usage::of_this_thread(), world::total_usage().0 / NS);
+            let (own, process_time) = (Usage::of_this_thread(), process_time());
             Self { at: clock::now(), own, process_time, follows_another: false }
         }
     }
@@ -66,12 +70,16 @@ pub mod processors {
     use super::memory::OutOfMemory;
     use crate::world;
     pub use crate::world::{core as current, move_elsewhere};
-    pub use available as recently_available;
+    pub use quota as recent_quota;
 
     pub const FAN_OUT_LOG: u32 = 3;
 
-    pub fn available(_: Option<&()>) -> Result<usize, OutOfMemory> {
-        Ok(online())
+    pub fn quota() -> Result<usize, OutOfMemory> {
+        Ok(usize::MAX)
+    }
+
+    pub fn allowed(_: Option<&()>) -> usize {
+        online()
     }
 
     pub fn online() -> usize {

@@ -10,6 +10,11 @@ const WORTH_STEALING: Nanos = 4 * MICROSECOND;
 /// most calls; spinning longer keeps a helper that lost its processor from taking ours.
 const PATIENCE: (Nanos, Nanos) = (50 * MICROSECOND, MILLISECOND);
 
+/// Each claim is a task call, so a thread usually takes half of its share. Where a few items hold
+/// most of the work, that would be all of them.
+pub const HALVES: u8 = 2;
+const SLIVERS: u8 = 16;
+
 pub struct Plan {
     /// How many threads to invite, with the caller.
     pub width: usize,
@@ -24,6 +29,7 @@ pub struct Plan {
     /// The call's cost on one thread, if known.
     pub(super) cost: Option<Nanos>,
     pub(super) blocks: bool,
+    pub(super) is_uneven: bool,
     pub(super) site: u64,
     pub(super) timing: Option<Timing>,
     /// For the ledger: how long the call would take without the threads that it judges.
@@ -57,6 +63,7 @@ impl Plan {
             is_learning: false,
             cost: None,
             blocks: false,
+            is_uneven: false,
             site: 0,
             timing: None,
             to_beat: None,
@@ -91,6 +98,12 @@ impl Plan {
     pub fn bite(&self, items: usize) -> usize {
         let bites = self.cost.map_or(items, |cost| (cost / BITE) as usize);
         (items / bites.max(1)).max(1)
+    }
+
+    /// Into how many parts a claim divides a share. A sample shows whether halves would do again.
+    #[inline]
+    pub fn parts(&self) -> u8 {
+        if self.is_uneven && !self.is_sample() { SLIVERS } else { HALVES }
     }
 
     #[inline]

@@ -34,6 +34,12 @@ pub fn doublings(level: usize, cost: Nanos) -> usize {
     (cost >> (FINEST_LOG + level) | 1).ilog2() as usize
 }
 
+/// The least cost that `level` shares.
+#[inline(always)]
+pub fn least_shared(level: usize) -> Nanos {
+    2 << (FINEST_LOG + level)
+}
+
 /// Its times are readings of the planner's clock of work done.
 pub struct Grain {
     level: usize,

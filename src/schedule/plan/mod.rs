@@ -13,7 +13,7 @@ mod tests;
 mod trial;
 mod widths;
 
-pub use decision::{Outcome, Plan};
+pub use decision::{HALVES, Outcome, Plan};
 
 use crate::sys::census::Census;
 use crate::sys::clock::{MICROSECOND, Nanos};
@@ -33,6 +33,10 @@ use widths::Widths;
 /// A call that all processors together could not shorten by this much is not worth a plan.
 const LEAST_SAVING: Nanos = 512;
 
+/// For this much work after a plan, calls that it would have run inline need none. That is short
+/// beside any hold, and the intervals between trials.
+const WAIVER: Nanos = 100 * MICROSECOND;
+
 /// What a call of unknown cost adds to the clock of work, so that this never stops.
 const UNKNOWN_COST: Nanos = 10 * MICROSECOND;
 /// A call whose items sleep takes at least this long, and asking costs about a hundredth of it.
@@ -42,12 +46,21 @@ const WORTH_PROBING: Nanos = 200 * MICROSECOND;
 const WORTH_VISITING: Nanos = 16 * MICROSECOND;
 /// On a host's loop, a call that loses less than this by sharing is for the grain to put right.
 const STALL: Nanos = 100 * MICROSECOND;
+/// A call is uneven if it outlasts its threads' mean work by a quarter, and by this for coming and
+/// going.
+const UNEVEN_BEYOND: Nanos = 8 * MICROSECOND;
 
 #[repr(C)]
 pub struct Planner {
     sites: Sites,
     /// Below this cost, no call is shared.
     trivial: Nanos,
+    /// A clock that is free to read, and stands still in idle times: the cost of the calls so far,
+    /// over half their width, so that it keeps about the same pace on any number of cores.
+    work: Nanos,
+    /// Nor is one below this cost, until that clock reads this.
+    waived_below: Nanos,
+    waived_until: Nanos,
     widths: Widths,
     crowding: Crowding,
     neighbour: Neighbour,
@@ -58,9 +71,6 @@ pub struct Planner {
     processors: usize,
     /// Whether a call waits for every thread that it invites, as on a host's loop.
     is_hosted: bool,
-    /// A clock that is free to read, and stands still in idle times: the cost of the calls so far,
-    /// over half their width, so that it keeps about the same pace on any number of cores.
-    work: Nanos,
 }
 
 impl Planner {
@@ -77,16 +87,24 @@ impl Planner {
             processors,
             is_hosted,
             work: 0,
+            waived_below: 0,
+            waived_until: 0,
         })
     }
 
     /// Counts a call that needs no plan: it runs inline and is not timed. False for any other.
     #[inline(always)]
-    pub fn take_trivial(&mut self, key: u64) -> bool {
-        imposed_width().is_none()
-            && self.sites.get(key).is_some_and(|site| {
-                site.cost() < self.trivial && !site.blocks() && !site.take_sample()
-            })
+    pub fn take_unplanned(&mut self, key: u64) -> bool {
+        let Some(site) = self.sites.get(key).filter(|_| imposed_width().is_none()) else {
+            return false;
+        };
+        let is_waived = site.cost() < self.trivial
+            || site.steady_cost() < self.waived_below && self.work < self.waived_until;
+        let is_taken = is_waived && !site.blocks() && !site.take_sample();
+        if is_taken {
+            self.work += site.cost();
+        }
+        is_taken
     }
 
     /// A `first_guess` other than zero stands for the cost of a site that has not been timed.
@@ -123,6 +141,9 @@ impl Planner {
         let width = imposed_width().map_or(width, |width| width.min(threads));
         self.work +=
             if site.cost() == 0 { UNKNOWN_COST } else { site.cost() } >> (width / 2).max(1).ilog2();
+        let least_planned = if limit == 1 { Nanos::MAX } else { self.widths.least_planned() };
+        self.waived_below = least_planned.min(2 * WORTH_VISITING);
+        self.waived_until = self.work + WAIVER;
         // Settled costs stand still during a trial, which measures against them.
         let timing = if on_trial {
             Some(Timing::Trial)
@@ -145,6 +166,7 @@ impl Planner {
             is_learning: !site.is_settled(),
             cost,
             blocks,
+            is_uneven: site.is_uneven,
             site: key,
             timing,
             to_beat,
@@ -195,6 +217,8 @@ impl Planner {
         }
         let site = self.sites.get_or_insert(plan.site);
         site.record(busy, plan.width - 1, time.end);
+        let mean = busy / plan.width as Nanos;
+        site.is_uneven = took > mean + mean / 4 + UNEVEN_BEYOND;
         if let Some(slept) = slept.filter(|_| outcome.rescued_by.is_none()) {
             site.note_blocking(slept);
         }

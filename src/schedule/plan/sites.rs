@@ -1,4 +1,4 @@
-//! What each call site costs. A site is a task, its context and its shape.
+//! What each call site costs. A site is a task, its context and about its size.
 //!
 //! The table has a fixed size and holds hashes: a forgotten or confused site costs time, never
 //! correctness.
@@ -42,6 +42,8 @@ pub struct Site {
     octave: u8,
     calls_until_sample: u8,
     trust: Trust,
+    /// Whether the last sample left threads idle.
+    pub is_uneven: bool,
     /// How many more calls get all threads, and how many were last granted.
     blocking_calls: u16,
     blocking_grant: u16,

@@ -50,7 +50,7 @@ impl Machine {
     fn call(&mut self, site: u64, cost: Nanos) -> usize {
         let key = site.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let start = self.now;
-        if self.planner.take_trivial(key) {
+        if self.planner.take_unplanned(key) {
             self.now += cost;
             return 1;
         }

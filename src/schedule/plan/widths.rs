@@ -5,7 +5,7 @@
 //! The first eight threads and the further ones each have a grain. Those are on other clusters, and
 //! are often asleep because few calls need them.
 
-use super::grain::{Grain, doublings};
+use super::grain::{Grain, doublings, least_shared};
 use crate::sys::clock::Nanos;
 
 /// Up to here each thread adds to a call's overhead. Beyond, each doubling does.
@@ -33,6 +33,13 @@ impl Widths {
     #[inline(always)]
     pub fn of(&self, cost: Nanos, limit: usize) -> usize {
         width([self.few.level(), self.many.level()], cost, limit)
+    }
+
+    /// Calls that cost less get one thread, and are of no interest to a trial.
+    #[inline(always)]
+    pub fn least_planned(&self) -> Nanos {
+        let is_on_trial = self.few.is_on_trial() || self.many.is_on_trial();
+        if is_on_trial { 0 } else { least_shared(self.few.level()) }
     }
 
     /// Whether a trial wants this call timed, and given to `record`. One runs at a time.

@@ -17,10 +17,12 @@ pub use presence::{Need, Rest};
 pub use share::{MAX_ITEMS, Share};
 
 use super::tree::Branches;
-use super::{Frame, PoolId, Source};
+use super::{Frame, PoolId, Quota, Source};
 use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::processors;
-use crate::sys::sync::{AtomicBool, AtomicU32, AtomicUsize, CachePadded, Relaxed, SeqCst, fence};
+use crate::sys::sync::{
+    AtomicBool, AtomicU32, AtomicUsize, CachePadded, Relaxed, SeqCst, fence, yield_now,
+};
 use desk::Desk;
 use door::Door;
 use presence::{Presence, Roused};
@@ -32,6 +34,7 @@ use transit::Reach;
 pub struct Team {
     pub(super) pool: PoolId,
     pub(super) processors: usize,
+    pub(super) quota: Quota,
     /// A seat's index is its thread's id. Seat 0 is the caller's.
     seats: Box<[Seat]>,
     pub(super) speeds: Speeds,
@@ -42,6 +45,8 @@ pub struct Team {
     /// a later one.
     room: AtomicUsize,
     callers_processor: AtomicUsize,
+    /// Where a caller ran that had slept until its turn, until a helper has made way for it.
+    newcomers_processor: AtomicUsize,
     resting: AtomicBool,
     disbanded: AtomicBool,
     pub(super) door: CachePadded<Door>,
@@ -67,6 +72,7 @@ struct Attendance {
 pub struct Cores {
     /// At most this many seats are kept awake, unless items block.
     pub count: usize,
+    pub quota: Quota,
     pub are_unequal: bool,
 }
 
@@ -76,12 +82,14 @@ impl Team {
         Ok(Self {
             pool,
             processors,
+            quota: cores.quota,
             seats: try_slice(seats, |_| Seat::default())?,
             speeds: Speeds::new(seats, cores.are_unequal)?,
             abandoned: AtomicBool::new(false),
             rivals: AtomicU32::new(0),
             room: AtomicUsize::new(processors),
             callers_processor: AtomicUsize::new(usize::MAX),
+            newcomers_processor: AtomicUsize::new(usize::MAX),
             resting: AtomicBool::new(false),
             disbanded: AtomicBool::new(false),
             door: CachePadded::default(),
@@ -187,6 +195,24 @@ impl Team {
     pub(super) fn is_on_callers_processor(&self) -> bool {
         // Relaxed: as in `set_room`.
         self.callers_processor.load(Relaxed) == processors::current()
+    }
+
+    /// For a caller that has slept until its turn. The last one still ran, so Linux may have put it
+    /// on a spinning helper's processor. That helper gets a moment to move.
+    pub fn make_way_for_newcomer(&self) {
+        if self.seats.get(1).is_some_and(|seat| seat.attendance.presence.is_awake()) {
+            // Relaxed: as in `set_room`.
+            self.newcomers_processor.store(processors::current(), Relaxed);
+            yield_now();
+        }
+    }
+
+    /// True once for each newcomer.
+    pub(super) fn has_newcomer_here(&self) -> bool {
+        // Relaxed: as in `set_room`.
+        let take =
+            |seen| (seen != usize::MAX && seen == processors::current()).then_some(usize::MAX);
+        self.newcomers_processor.fetch_update(Relaxed, Relaxed, take).is_ok()
     }
 
     /// Tells idle helpers to stop spinning, until the next job.

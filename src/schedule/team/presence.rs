@@ -63,6 +63,10 @@ impl Presence {
         Roused::Attended
     }
 
+    pub fn is_awake(&self) -> bool {
+        self.0.load(Relaxed) == AWAKE
+    }
+
     pub fn wake(&self) {
         let wake = |state| matches!(state, ASLEEP | DOZING).then_some(AWAKE);
         if self.0.fetch_update(Relaxed, Relaxed, wake).is_ok() {
