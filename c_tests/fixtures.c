@@ -43,7 +43,9 @@ static void note_items(void* runs, size_t start, size_t size) {
 
 void run_calls(pthreadpool_t pool) {
   for (size_t items = 1; items < MOST_ITEMS; items++) {
-    unsigned char runs[MOST_ITEMS] = {0};
+    /* A context of its own makes it a new site. */
+    unsigned char room[2 * MOST_ITEMS] = {0};
+    unsigned char* runs = room + items;
     pthreadpool_parallelize_1d(pool, note_item, runs, items, 0);
     pthreadpool_parallelize_1d_tile_1d_dynamic(pool, note_items, runs, items, 1, 0);
     for (size_t item = 0; item < MOST_ITEMS; item++) CHECK(runs[item] == (item < items ? 2 : 0));

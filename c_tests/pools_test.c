@@ -151,8 +151,8 @@ OWN_CASE(no_more_threads_wake_than_there_are_processors) {
   const cpu_set_t all = affinity();
   const pthreadpool_t pool = pthreadpool_create((size_t)CPU_COUNT(&all) + 20);
   /* Each call is new to the pool, so it gets every processor, and is not yet known to sleep. */
-  for (size_t items = 500; items < 520; items++) {
-    pthreadpool_parallelize_1d_tile_1d_dynamic(pool, dawdle, NULL, items, 1, 0);
+  for (uintptr_t context = 0; context < 20; context++) {
+    pthreadpool_parallelize_1d_tile_1d_dynamic(pool, dawdle, (void*)context, 500, 1, 0);
   }
   CHECK(count_workers().workers < (size_t)CPU_COUNT(&all));
   pthreadpool_destroy(pool);

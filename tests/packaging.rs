@@ -37,6 +37,12 @@ fn the_soname_is_upstreams() {
     assert!(dynamic.contains("[libpthreadpool.so.0]"), "{dynamic}");
 }
 
+#[test]
+fn the_stripped_library_is_under_450_kb() {
+    let size = support::stripped_size();
+    assert!(size < 450_000, "{size} bytes");
+}
+
 fn compiles(name: &str, standard: &str, source: &str) -> Result<(), String> {
     compiles_with(name, standard, source, &[])
 }

@@ -80,7 +80,9 @@ host* lender;
 extern "C" {
 
 // NULL after the last.
-const char* shape_name(size_t shape) { return shape < SHAPES.size() ? SHAPES[shape].name : nullptr; }
+const char* shape_name(size_t shape) {
+  return shape < SHAPES.size() ? SHAPES[shape].name : nullptr;
+}
 
 enum Source { NO_POOL, OWN_THREADS, EXECUTOR, HOST_LOOP };
 

@@ -26,6 +26,11 @@ OWN_CASE(ten_times_the_pools_or_threads_take_at_most_ten_times_the_memory) {
   CHECK(one != 0 && bytes_for(10, 8) <= 10 * one && bytes_for(1, 80) <= 10 * one);
 }
 
+OWN_CASE(a_pool_of_8_threads_takes_under_64_kb) {
+  const size_t bytes = bytes_for(1, 8);
+  CHECK_THAT(bytes < 64000, "%zu bytes", bytes);
+}
+
 static void check_sites(const struct fixture* fixture) {
   meet(fixture->pool, 0, NULL, NULL);
   const struct holdings before = library_holdings();

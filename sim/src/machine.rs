@@ -16,6 +16,8 @@ pub struct Machine {
     /// How many neighbouring cores are near each other.
     pub cluster: usize,
     pub costs: Costs,
+    /// What the library is told that it may use, in thousandths of a core. Nothing enforces it.
+    pub quota: usize,
     /// Whether the system tells the library the speeds.
     pub shows_speeds: bool,
     /// Seeds delays, stalls and spurious wake-ups at random steps.
@@ -70,7 +72,15 @@ impl Machine {
     pub fn with_speeds(speeds: Vec<u32>) -> Self {
         assert!(speeds.len() <= u128::BITS as usize);
         let costs = Costs::MEASURED;
-        Self { speeds, cluster: 8, costs, shows_speeds: true, chaos: None, imposed_width: None }
+        Self {
+            speeds,
+            cluster: 8,
+            costs,
+            quota: usize::MAX,
+            shows_speeds: true,
+            chaos: None,
+            imposed_width: None,
+        }
     }
 
     /// With moving a line at this many per cent of its cost.

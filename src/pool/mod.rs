@@ -191,11 +191,11 @@ impl Core {
         if self.threads() == 1 {
             return Some(None);
         }
-        let is_trivial =
+        let is_unplanned =
             |crew: &mut Option<Crew>| crew.as_mut().is_some_and(|crew| crew.take_unplanned(site));
         self.crew
-            .try_with(is_trivial)
-            .and_then(|(is_trivial, turn)| is_trivial.then_some(Some(turn)))
+            .try_with(is_unplanned)
+            .and_then(|(is_unplanned, turn)| is_unplanned.then_some(Some(turn)))
     }
 
     /// Runs a call of more than one item. `nested_as` is the id that this thread holds already.

@@ -81,6 +81,6 @@ mod tests {
     #[test]
     fn being_stopped_saves_nothing_but_a_pause_does() {
         assert!(spare_time(500, |tick| tick % 100 < 50) <= 11);
-        assert!(spare_time(1000, |tick| tick < 9000 || tick >= 9990) >= 18);
+        assert!(spare_time(1000, |tick| !(9000..9990).contains(&tick)) >= 18);
     }
 }

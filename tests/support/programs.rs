@@ -9,7 +9,8 @@ const FIXTURES: [&str; 6] =
     ["each_pool.c", "fixtures.c", "process.c", "sandbox.c", "shapes.c", "tiling.c"];
 
 /// The cases of functions that upstream lacks.
-const EXTENSION_CASES: [&str; 3] = ["hosted_test.cc", "parallel_for_test.cc", "pinning_test.c"];
+const EXTENSION_CASES: [&str; 4] =
+    ["cap_test.c", "hosted_test.cc", "parallel_for_test.cc", "pinning_test.c"];
 
 /// A program from C and C++ files, to which `c_tests/support` is added.
 pub struct Program {

@@ -106,7 +106,7 @@ impl<T: Word> Atomic<T> {
 
     /// A load that is never stale: an exchange that fails.
     pub fn newest(&self, ordering: Ordering) -> T {
-        let never = u64::MAX;
+        let never = u64::MAX / 3;
         self.saw(self.bits.compare_exchange(never, never, ordering, ordering).unwrap_err())
     }
 

@@ -75,7 +75,7 @@ pub mod processors {
     pub const FAN_OUT_LOG: u32 = 3;
 
     pub fn quota() -> Result<usize, OutOfMemory> {
-        Ok(usize::MAX)
+        Ok(world::machine(|machine| machine.quota))
     }
 
     pub fn allowed(_: Option<&()>) -> usize {

@@ -1,10 +1,13 @@
 //! What depends on time: spinning, sharing, and threads that are held up.
 
-use crate::fixture::{KINDS, Meeting, cores_used, even};
+use crate::fixture::{KINDS, Meeting, cores_used, even, time};
 use pthreadpool_sim::client::{Contender, Kind, Pool};
 use pthreadpool_sim::machine::{MS, Machine, NS, Picos, US};
 use pthreadpool_sim::sys::thread::Thread;
 use pthreadpool_sim::world::{self, compute, simulate, total_usage, usage};
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// For each call after such a gap: how long the helper spins in vain, and its sleeps in a hundred.
 fn idling(gap: Picos) -> (Picos, u64) {
@@ -107,5 +110,50 @@ fn busy_threads_cost_little_more_than_their_cores() {
         pool.mean(call, 100 * MS, 1);
         let mean = pool.mean(call, 100 * MS, 1);
         assert!(mean < 130 * US, "{mean}");
+    });
+}
+
+/// The time of a call of 1 ms after each such pause, and the cores that the process used, in per cent.
+fn under_quota(quota: usize, pause: Picos) -> (Picos, Picos) {
+    simulate(Machine { quota, ..Machine::of(2) }, move || {
+        let (pool, call) = (Pool::new(2), even(Kind::Dynamic, 64, MS));
+        let (start, frame) = (world::now(), |_| (world::block(0, Some(pause)), pool.time(call)).1);
+        let mean = (0..2000).map(frame).sum::<Picos>() / 2000;
+        (mean / US, 100 * total_usage().0 / (world::now() - start))
+    })
+}
+
+#[test]
+fn spare_threads_spend_what_a_quota_leaves_and_no_more() {
+    for (quota, pause, most_time) in [(1000, 0, 1010), (1500, 0, 720), (1000, 3 * MS, 540)] {
+        let (time, used) = under_quota(quota, pause);
+        assert!(time <= most_time && used <= quota as Picos / 10, "{time} µs, {used}% of {quota}");
+    }
+}
+
+#[test]
+fn a_dynamic_loop_whose_work_lies_in_a_few_items_is_balanced() {
+    simulate(Machine::of(2), || {
+        let pool = Pool::new(2);
+        let heavy = |items: Range<usize>| items.filter(|item| (16..32).contains(item)).count();
+        let task = |_, items| compute(heavy(items) as Picos * 10 * US);
+        let calls = || (0..200).for_each(|_| pool.call(1, Kind::Dynamic, 256, task));
+        calls();
+        let mean = time(calls) / 200;
+        assert!(mean < 100 * US, "{mean}");
+    });
+}
+
+#[test]
+fn a_loop_that_grows_with_each_call_is_known() {
+    simulate(Machine::of(2), || {
+        let pool = Pool::new(2);
+        let is_shared = |&items: &usize| {
+            let task_calls = AtomicUsize::new(0);
+            pool.call(1, Kind::Dynamic, items, |_, _| _ = task_calls.fetch_add(1, Relaxed));
+            task_calls.into_inner() > 1
+        };
+        let shared = (1000..2000).filter(is_shared).count();
+        assert!(shared < 20, "{shared}");
     });
 }

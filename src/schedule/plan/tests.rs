@@ -20,6 +20,7 @@ struct Machine {
     /// Every so many shared calls take a time slice longer.
     stall_interval: u64,
     shared_calls: u64,
+    plans: u64,
 }
 
 /// Who has the other processors.
@@ -43,6 +44,7 @@ impl Machine {
             crowd: None,
             stall_interval: u64::MAX,
             shared_calls: 0,
+            plans: 0,
         }
     }
 
@@ -55,6 +57,7 @@ impl Machine {
             return 1;
         }
         let plan = self.planner.plan(key, 0, THREADS, self.rivals);
+        self.plans += 1;
         if plan.wants_census {
             let processors = if self.crowd == Some(Crowd::OtherProcess) { 1 } else { 2 };
             let follows_another = self.crowd == Some(Crowd::OtherCaller);
@@ -130,6 +133,16 @@ fn a_site_that_turns_heavy_is_shared_within_one_sampling_interval() {
     (0..500).for_each(|_| _ = machine.call(1, 100));
     let serial_runs = (0..1000).take_while(|_| machine.call(1, MILLISECOND) == 1).count();
     assert!((1..=130).contains(&serial_runs), "{serial_runs}");
+}
+
+#[test]
+fn calls_that_would_run_inline_are_seldom_planned_until_sharing_them_pays() {
+    let mut machine = Machine::new(2, 200, 8000);
+    machine.regret(&[3000]);
+    assert!(machine.plans < 1000, "{} of 4000", machine.plans);
+    machine.aftermath = 0;
+    (0..50).for_each(|_| _ = machine.regret(&[3000]));
+    assert!(machine.regret(&[3000]) < 1.02);
 }
 
 #[test]
