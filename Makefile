@@ -3,7 +3,8 @@
 # make test    installs the test tools and runs every test
 # make weaken  shows which memory orderings the loom models depend on
 # make lint    checks formatting and lints
-# make bench   compares with upstream; FILTER="free decoder" picks rows
+# make bench   compares with upstream and four other pools; FILTER="free decoder" picks rows
+# make bench-api times every C loop function, the C++ lambdas and the Rust API; FILTER is a regex
 # make scale   simulates many and unequal cores; FILTER="slow" picks rows and shows their cases
 # make calibrate measures the simulator's costs and its error on two real cores
 # make headers regenerates include/
@@ -16,7 +17,7 @@ MODELS := $(CARGO) test --locked --profile model -p pthreadpool-model
 C_FILES := $(shell find benches c_tests examples include/pthreadpool -name '*.[ch]' -o -name '*.cc')
 PYTHON_FILES := $(shell find benches examples -name '*.py')
 
-.PHONY: all demo test weaken lint bench scale calibrate headers
+.PHONY: all demo test weaken lint bench bench-api scale calibrate headers
 
 all:
 	$(CARGO) build --release
@@ -54,6 +55,10 @@ lint:
 bench:
 	scripts/install-tools.sh bench
 	$(CARGO) bench --locked --bench compare -- $(FILTER)
+
+bench-api:
+	scripts/install-tools.sh bench
+	$(CARGO) bench --locked --all-features --bench shapes --bench rust_api -- $(if $(FILTER),"$(FILTER)")
 
 scale:
 	$(CARGO) run --locked --release -p pthreadpool-sim --bin scale -- $(FILTER)
