@@ -45,13 +45,15 @@ fn networks(seed: u64, threads: usize) -> impl Iterator<Item = Row> {
 }
 
 pub fn groups(processors: usize, seed: u64) -> Vec<Group> {
-    let setting = |title: &str, threads, situation, in_headline| {
+    let setting = |title: &str, threads, situation, in_headline: bool| {
         let rows = networks(seed, threads).map(|mut row| {
             row.targets.push(Target::of(1.0, FASTEST_PEER));
             if threads > processors {
                 row.targets.push(Target::of(1.05, Basis::One(OursFitted)));
-                row.others.extend([OursFitted, Stub]);
+                row.others.push(OursFitted);
             }
+            // It shows what XNNPACK's tiling for the count costs.
+            row.others.extend(in_headline.then_some(Stub));
             if situation == Situation::Frames {
                 row.targets.push(upstream(1.0).on("processor"));
             }
