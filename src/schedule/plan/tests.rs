@@ -164,6 +164,23 @@ fn the_grain_follows_the_cost_of_sharing_as_it_drifts() {
     }
 }
 
+/// Another thread comes and goes on the same core, and sharing always pays.
+#[test]
+fn a_grain_that_met_a_fast_spell_does_not_win_by_it() {
+    let (mut machine, mut rng) = (Machine::new(2, 200, 0), fastrand::Rng::with_seed(1));
+    let (mut unshared, mut all) = (0, 0);
+    for _spell in 0..4000 {
+        let percentage = rng.u64(100..150);
+        for _ in 0..rng.u32(2..20) {
+            for (site, cost) in (1..).zip([10, 20, 40, 80, 160, 320].map(|n| n * MICROSECOND)) {
+                unshared += cost * Nanos::from(machine.call(site, cost * percentage / 100) == 1);
+                all += cost;
+            }
+        }
+    }
+    assert!(unshared < all / 50, "{} in 1000", unshared * 1000 / all);
+}
+
 /// A host's threads wake sooner after a shared call, as a helper has kept their processor awake.
 #[test]
 fn a_gap_that_sharing_shortens_does_not_count_against_it() {

@@ -3,6 +3,9 @@
 //! Each runs for a few laps. A lap ends where it began, at the same call site, so in a network it
 //! is whole inferences. Its score is the time that passed for each unit of work, which also
 //! compares laps that held different calls.
+//!
+//! A machine's speed drifts, so the best of several levels may only have been lucky. It has to beat
+//! the incumbent once more, in a *final*.
 
 use crate::sys::clock::{MICROSECOND, Nanos};
 
@@ -68,6 +71,9 @@ pub struct Trial {
     /// The last level that differs from those before it.
     coarsest: usize,
     results: [Option<Showing>; LEVELS],
+    /// Whether the incumbent has fallen behind its known pace.
+    has_slowed: bool,
+    finalist: Option<usize>,
     calls: u64,
     last_end: Nanos,
 
@@ -92,6 +98,8 @@ impl Trial {
             ideal: [0; LEVELS],
             coarsest: incumbent,
             results: [None; LEVELS],
+            has_slowed: false,
+            finalist: None,
             calls: 0,
             last_end: 0,
             level: incumbent,
@@ -158,50 +166,59 @@ impl Trial {
         self.pace = self.pace.min(self.lap.time / (self.calls - self.first_call).max(1));
         self.lap = Tally::default();
 
-        let to_beat = self.results[self.incumbent].map(|result| result.score);
-        let loses = |score| to_beat.is_some_and(|best| score > best + best / CLEAR_LOSS);
+        let to_beat = self.results[self.incumbent].filter(|_| self.level != self.incumbent);
+        let loses =
+            |score| to_beat.is_some_and(|best| score > best.score + best.score / CLEAR_LOSS);
         let score = match self.scores[..self.laps] {
             [first, second] if loses(first.min(second)) => first.min(second),
             [_, a, b, c] => a.max(b).min(a.min(b).max(c)),
             _ => return true,
         };
-        let showing =
-            Some(Showing { score, pace: self.pace, work: self.work, widest: self.widest });
-        (self.results[self.level], self.due[self.level]) = (showing, false);
-        if to_beat.is_none() {
-            if self.has_slowed() {
-                self.due[self.incumbent + 1..].fill(true);
-                // A cost that has fallen may have halved a wide call's threads.
-                if self.widest > 2 && self.incumbent != 0 {
-                    self.due[self.incumbent - 1] = true;
-                }
-            }
-            let hopeless = HOPELESS * showing.map_or(0, Showing::time);
-            let end =
-                self.ideal.partition_point(|&ideal| ideal <= hopeless).max(self.incumbent + 1);
-            self.due[end..].fill(false);
-            self.drop_lookalikes((0..self.incumbent).rev());
-            self.drop_lookalikes(self.incumbent + 1..end);
+        let showing = Showing { score, pace: self.pace, work: self.work, widest: self.widest };
+        (self.results[self.level], self.due[self.level]) = (Some(showing), false);
+        if self.level == self.incumbent && self.finalist.is_none() {
+            self.choose_challengers(showing);
         } else if self.level > self.incumbent && loses(score) {
             // If sharing less was worse, so is sharing less still, unless that is next to nothing.
             for level in self.level + 1..self.coarsest {
-                (self.results[level], self.due[level]) = (showing, false);
+                (self.results[level], self.due[level]) = (Some(showing), false);
             }
         }
         (self.laps, self.work, self.widest, self.pace) = (0, 0, 0, Nanos::MAX);
-        self.due.iter().position(|&due| due).map(|level| self.level = level).is_some()
+        let next = self.due.iter().position(|&due| due).or_else(|| self.begin_final());
+        next.map(|level| self.level = level).is_some()
     }
 
-    fn has_slowed(&self) -> bool {
-        self.results[self.incumbent]
-            .is_some_and(|result| result.pace - result.pace / SLOWDOWN > self.known_pace)
+    fn choose_challengers(&mut self, to_beat: Showing) {
+        self.has_slowed = to_beat.pace - to_beat.pace / SLOWDOWN > self.known_pace;
+        if self.has_slowed {
+            self.due[self.incumbent + 1..].fill(true);
+            // A cost that has fallen may have halved a wide call's threads.
+            if to_beat.widest > 2 && self.incumbent != 0 {
+                self.due[self.incumbent - 1] = true;
+            }
+        }
+        let hopeless = HOPELESS * to_beat.time();
+        let end = self.ideal.partition_point(|&ideal| ideal <= hopeless).max(self.incumbent + 1);
+        self.due[end..].fill(false);
+        self.drop_lookalikes((0..self.incumbent).rev());
+        self.drop_lookalikes(self.incumbent + 1..end);
+    }
+
+    /// The level that runs first in it, if there is to be one.
+    fn begin_final(&mut self) -> Option<usize> {
+        let best = self.winner();
+        (best != self.incumbent && self.finalist.is_none()).then(|| {
+            (self.finalist, self.due[best]) = (Some(best), true);
+            self.incumbent
+        })
     }
 
     /// The pace to compare the next trial with. It rises only when the coarser levels had their
     /// chance, so that a slow drift adds up.
     pub fn winning_pace(&self) -> Nanos {
         let pace = self.results[self.winner()].map_or(0, |result| result.pace);
-        if self.has_slowed() || self.winner() != self.incumbent {
+        if self.has_slowed || self.winner() != self.incumbent {
             pace
         } else {
             pace.min(self.known_pace)
@@ -226,8 +243,10 @@ impl Trial {
 
     pub fn winner(&self) -> usize {
         let handicap = |level, score: u64| if level == self.incumbent { 0 } else { score / NOISE };
+        let is_left = |level| level == self.incumbent || self.finalist.is_none_or(|it| it == level);
         let best = self
             .results()
+            .filter(|&(level, _)| is_left(level))
             .min_by_key(|&(level, Showing { score, .. })| score + handicap(level, score));
         best.map_or(self.incumbent, |(level, _)| level)
     }
