@@ -3,7 +3,7 @@
 //! Their DWARF reader would be two fifths of the library. A panic under a C function aborts anyway,
 //! so the two handlers that reach it are replaced, and the linker drops the rest.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
@@ -11,22 +11,25 @@ const PANIC_HANDLER: &str = "rust_begin_unwind";
 const ALLOCATION_ERROR_HANDLER: &str = "__rust_alloc_error_handler";
 
 /// The start of both handlers' symbols, which differs between compilers.
-fn symbol_prefix() -> String {
-    let source = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("probe.rs");
+fn symbol_prefix() -> Option<String> {
+    let folder = PathBuf::from(env::var_os("OUT_DIR")?);
     let handler = "#![no_std] #[panic_handler] fn f(_: &core::panic::PanicInfo) -> ! { loop {} }";
-    fs::write(&source, handler).expect("a writable OUT_DIR");
-    let mut rustc = Command::new(env::var_os("RUSTC").expect("cargo sets RUSTC"));
-    let output = rustc.args(["--crate-type=lib", "--emit=llvm-ir=-"]).arg(source).output();
-    let code = String::from_utf8(output.expect("rustc runs").stdout).expect("text");
-    let name = format!("{}{PANIC_HANDLER}(", PANIC_HANDLER.len());
-    let prefix = code.split_once(&name).and_then(|(before, _)| before.rsplit_once('@'));
-    prefix.expect("a panic handler in the compiler's output").1.into()
+    fs::write(folder.join("probe.rs"), handler).ok()?;
+    let mut rustc = Command::new(env::var_os("RUSTC")?);
+    rustc.args(["--crate-type=lib", "--emit=llvm-ir=-", "--out-dir"]).arg(&folder);
+    let code = String::from_utf8(rustc.arg(folder.join("probe.rs")).output().ok()?.stdout).ok()?;
+    let (before, _) = code.split_once(&format!("{}{PANIC_HANDLER}(", PANIC_HANDLER.len()))?;
+    Some(before.rsplit_once('@')?.1.into())
 }
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-link-arg=-Wl,-soname,libpthreadpool.so.0");
-    let prefix = symbol_prefix();
+    let Some(prefix) = symbol_prefix() else {
+        return println!(
+            "cargo::warning=with this compiler, the shared library keeps its backtraces"
+        );
+    };
     for (theirs, ours) in [
         (PANIC_HANDLER, "pthreadpool_on_panic"),
         (ALLOCATION_ERROR_HANDLER, "pthreadpool_on_allocation_error"),

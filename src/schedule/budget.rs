@@ -2,8 +2,8 @@
 //!
 //! A quota limits processor time, not threads. A process that pauses between inferences, or whose
 //! quota has a fraction, can afford *spare* threads for a part of the time. One that overspends is
-//! stopped for the rest of the period. So the first spare thread keeps the account, and gives way as
-//! to a rival when that is empty.
+//! stopped for the rest of the period. So the first spare thread keeps the account, and when that
+//! is overdrawn, the planner does without them all for a while.
 
 use crate::sys::clock::{MILLISECOND, Nanos};
 
@@ -14,6 +14,8 @@ const MOST_SAVINGS: Nanos = 10 * MILLISECOND;
 const MOST_DEBT: Nanos = 100 * MILLISECOND;
 /// One part in this many is left unspent, so that a process that uses it all stays in debt.
 const MARGIN: Nanos = 32;
+/// Spare threads stay away for this many times the debt. Each return costs a call's worth of it.
+const PENANCE: Nanos = 4;
 
 /// In thousandths of a processor.
 #[derive(Clone, Copy)]
@@ -46,14 +48,16 @@ impl Budget {
         Self { quota, balance: MOST_DEBT + MOST_SAVINGS, last: None }
     }
 
-    /// `used` is the process's processor time so far.
-    pub fn is_overdrawn(&mut self, now: Nanos, used: Nanos) -> bool {
+    /// If it is overdrawn, for how much work to save. `used` is the process's processor time so far.
+    pub fn time_to_save(&mut self, now: Nanos, used: Nanos) -> Option<Nanos> {
         let (then, used_then) = self.last.replace((now, used)).unwrap_or((now, used));
         let passed = now.saturating_sub(then);
-        let spent = used.saturating_sub(used_then) / self.quota.0.max(1) as Nanos * 1000;
+        let spent =
+            used.saturating_sub(used_then).saturating_mul(1000) / self.quota.0.max(1) as Nanos;
         let earned = self.balance + (passed - passed / MARGIN);
         self.balance = earned.saturating_sub(spent).min(MOST_DEBT + MOST_SAVINGS);
-        self.balance < MOST_DEBT
+        // At the least, long enough that waking them again is cheap.
+        (self.balance < MOST_DEBT).then(|| MOST_SAVINGS + PENANCE * (MOST_DEBT - self.balance))
     }
 }
 
@@ -65,7 +69,7 @@ mod tests {
     fn spare_time(quota: usize, is_busy: fn(Nanos) -> bool) -> Nanos {
         let (mut budget, mut used, mut spare) = (Budget::new(Quota(quota)), 0, 0);
         for tick in (0..10_000).filter(|&tick| is_busy(tick)) {
-            let helps = !budget.is_overdrawn(tick * MILLISECOND, used * MILLISECOND);
+            let helps = budget.time_to_save(tick * MILLISECOND, used * MILLISECOND).is_none();
             (used, spare) = (used + 1 + Nanos::from(helps), spare + Nanos::from(helps));
         }
         spare

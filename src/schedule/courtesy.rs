@@ -56,7 +56,7 @@ impl Courtesy {
         self.last_yield
     }
 
-    /// Yields, if it last did so `interval` ago. True if it reported a rival to the team.
+    /// Yields, if it last did so `interval` ago. True if it reported a rival or an overdraft.
     #[inline]
     pub fn give_way(&mut self, team: &Team, interval: Nanos) -> bool {
         let start = clock::now();
@@ -71,13 +71,8 @@ impl Courtesy {
         if !moves && self.last_yield.saturating_sub(start) >= RIVAL_RUN {
             return self.meet_rival(team, start);
         }
-        let is_overdrawn =
-            |budget: &mut Budget| budget.is_overdrawn(self.last_yield, process_time());
-        let must_save = self.budget.as_mut().is_some_and(is_overdrawn);
-        if must_save {
-            team.report_rival();
-        }
-        must_save
+        let look = |budget: &mut Budget| budget.time_to_save(self.last_yield, process_time());
+        self.budget.as_mut().and_then(look).inspect(|&time| team.ask_to_save(time)).is_some()
     }
 
     #[cold]

@@ -86,12 +86,8 @@ impl Scheduler {
         pool: PoolId, seats: usize, cores: Cores, is_hosted: bool,
     ) -> Result<Self, OutOfMemory> {
         let team = try_arc(Team::new(pool, seats, cores)?)?;
-        Ok(Self {
-            team,
-            planner: Planner::new(cores.count, is_hosted)?,
-            board: try_box(Board::new())?,
-            jobs: 0,
-        })
+        let planner = Planner::new(cores.count, team.steady_processors(), is_hosted)?;
+        Ok(Self { team, planner, board: try_box(Board::new())?, jobs: 0 })
     }
 
     pub fn team(&self) -> &Arc<Team> {
@@ -174,6 +170,9 @@ impl Scheduler {
     fn follow_plan(
         &mut self, call: Call, threads: usize, run: impl FnOnce(&mut Self, &Plan) -> Outcome,
     ) -> Outcome {
+        if let Some(time) = self.team.take_time_to_save() {
+            self.planner.save_for(time);
+        }
         let plan =
             self.planner.plan(call.site, call.first_guess.into(), threads, self.team.rivals());
         if plan.wants_census {

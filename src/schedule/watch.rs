@@ -129,13 +129,14 @@ impl<'a> Watch<'a> {
                 return true;
             }
             let stalled = self.find_stall(seat) || self.finds_caller_asleep(job);
-            if seat >= team.processors {
+            let processors = team.steady_processors();
+            if seat >= processors {
                 if !stalled {
                     return false;
                 }
                 team.door.mark_stalled();
             }
-            let reach = if seat < team.processors { team.processors } else { 2 * seat };
+            let reach = if seat < processors { processors } else { 2 * seat };
             self.call_in(job, reach.min(job.threads()));
         }
         job.help(team, Role::exact(seat));

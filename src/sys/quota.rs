@@ -37,8 +37,9 @@ fn thousandths_under(root: &[u8]) -> Result<usize, OutOfMemory> {
                 numbers(&both).next().zip(numbers(&both).nth(1))
             }
         };
-        let paid_for =
-            limit.and_then(|(quota, period)| quota.checked_mul(1000)?.checked_div(period));
+        let paid_for = limit.and_then(|(quota, period)| {
+            (quota as u64).checked_mul(1000)?.checked_div(period as u64)?.try_into().ok()
+        });
         least = least.min(paid_for.unwrap_or(usize::MAX));
         match folder.iter().rposition(|&byte| byte == b'/') {
             Some(parent) => folder = &folder[..parent],

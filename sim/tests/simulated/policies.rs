@@ -132,6 +132,18 @@ fn spare_threads_spend_what_a_quota_leaves_and_no_more() {
 }
 
 #[test]
+fn long_calls_keep_to_a_quota_too() {
+    for (kind, paid_for) in KINDS.into_iter().flat_map(|kind| [(kind, 1), (kind, 4)]) {
+        simulate(Machine { quota: 1000 * paid_for, ..Machine::of(8) }, move || {
+            let (pool, call) = (Pool::new(8), even(kind, 64, paid_for as Picos * 20 * MS));
+            (0..200).for_each(|_| _ = pool.time(call));
+            let used = 100 * total_usage().0 / world::now();
+            assert!(used <= 107 * paid_for as Picos, "{used}% of {paid_for}");
+        });
+    }
+}
+
+#[test]
 fn a_dynamic_loop_whose_work_lies_in_a_few_items_is_balanced() {
     simulate(Machine::of(2), || {
         let pool = Pool::new(2);

@@ -11,6 +11,8 @@ use crate::sys::clock::Nanos;
 #[derive(Default)]
 pub struct Crowding {
     rivals_seen: u32,
+    /// The most threads that a call might have had since then. The next one may be capped.
+    widest: usize,
     /// The limit, until the hold ends.
     threads: usize,
     hold: Hold,
@@ -20,20 +22,23 @@ impl Crowding {
     /// How many of `limit` threads to use. `rivals` counts all that helpers have ever found.
     #[inline]
     pub fn limit(&mut self, limit: usize, rivals: u32, now: Nanos) -> usize {
+        self.widest = self.widest.max(limit);
         if rivals != self.rivals_seen {
-            self.give_way(limit, rivals, now);
+            self.give_way(rivals, now);
+            self.widest = limit;
         }
         if self.hold.lasts(now) { limit.min(self.threads) } else { limit }
     }
 
     #[cold]
-    fn give_way(&mut self, limit: usize, rivals: u32, now: Nanos) {
+    fn give_way(&mut self, rivals: u32, now: Nanos) {
         if !self.hold.lasts(now) {
             self.hold.begin(now);
-            self.threads = limit;
+            self.threads = usize::MAX;
         }
         let found = rivals.wrapping_sub(self.rivals_seen) as usize;
-        (self.threads, self.rivals_seen) = (self.threads.saturating_sub(found).max(1), rivals);
+        (self.threads, self.rivals_seen) =
+            (self.threads.min(self.widest).saturating_sub(found).max(1), rivals);
     }
 }
 
@@ -50,6 +55,14 @@ mod tests {
         assert_eq!(crowding.limit(8, 2, 10), 6);
         assert_eq!(crowding.limit(8, 100, 20), 1);
         assert_eq!(crowding.limit(8, 100, 10 + SHORTEST_HOLD), 8);
+    }
+
+    #[test]
+    fn a_capped_call_does_not_narrow_the_others() {
+        let mut crowding = Crowding::default();
+        let limits =
+            [(16, 0), (2, 1), (16, 1)].map(|(most, rivals)| crowding.limit(most, rivals, 0));
+        assert_eq!(limits, [16, 2, 15]);
     }
 
     #[test]

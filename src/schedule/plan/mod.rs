@@ -69,12 +69,17 @@ pub struct Planner {
     vain_waits: u32,
     no_deferring: Hold,
     processors: usize,
+    /// Those that a quota pays for all the time. Until the clock reads this, no call gets more.
+    steady_processors: usize,
+    saving_until: Nanos,
     /// Whether a call waits for every thread that it invites, as on a host's loop.
     is_hosted: bool,
 }
 
 impl Planner {
-    pub fn new(processors: usize, is_hosted: bool) -> Result<Self, OutOfMemory> {
+    pub fn new(
+        processors: usize, steady_processors: usize, is_hosted: bool,
+    ) -> Result<Self, OutOfMemory> {
         Ok(Self {
             sites: Sites::new()?,
             trivial: LEAST_SAVING + LEAST_SAVING / (processors.max(2) - 1) as Nanos,
@@ -85,6 +90,8 @@ impl Planner {
             vain_waits: 0,
             no_deferring: Hold::default(),
             processors,
+            steady_processors,
+            saving_until: 0,
             is_hosted,
             work: 0,
             waived_below: 0,
@@ -111,10 +118,12 @@ impl Planner {
     #[inline(always)]
     pub fn plan(&mut self, key: u64, first_guess: Nanos, threads: usize, rivals: u32) -> Plan {
         let site = self.sites.get_or_insert(key);
-        let (most, is_barred) = (threads.min(self.processors), self.ledger.bars(self.work));
+        let processors =
+            if self.work < self.saving_until { self.steady_processors } else { self.processors };
+        let (most, is_barred) = (threads.min(processors), self.ledger.bars(self.work));
         let limit = self.crowding.limit(most, rivals, self.work);
         let is_crowded = limit < most;
-        let room = if is_crowded { limit } else { self.processors };
+        let room = if is_crowded { limit } else { processors };
         let limit = if self.is_hosted && is_barred { 1 } else { limit };
         let cost = [site.cost(), first_guess].into_iter().find(|&cost| cost != 0);
         let blocks = site.take_blocking_call();
@@ -183,6 +192,12 @@ impl Planner {
         !self.no_deferring.lasts(self.work)
     }
 
+    /// Does without spare threads for this much work.
+    #[cold]
+    pub fn save_for(&mut self, time: Nanos) {
+        self.saving_until = self.work + time;
+    }
+
     #[cold]
     pub fn note_census(&mut self, plan: &Plan, census: Census) {
         self.neighbour.record(census, plan.room, self.work);
@@ -229,6 +244,6 @@ impl Planner {
     pub fn note_rescue(&mut self, key: u64, threads: usize) {
         let site = self.sites.get_or_insert(key);
         site.note_rescue();
-        site.note_blocking(threads > self.processors);
+        site.note_blocking(threads > self.steady_processors);
     }
 }

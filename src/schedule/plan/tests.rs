@@ -33,7 +33,7 @@ enum Crowd {
 
 impl Machine {
     fn new(processors: usize, handover: Nanos, aftermath: Nanos) -> Self {
-        let planner = Planner::new(processors, false).unwrap();
+        let planner = Planner::new(processors, processors, false).unwrap();
         Self {
             planner,
             now: MILLISECOND,
@@ -238,7 +238,7 @@ fn helpers_visit_only_beside_a_host_and_only_for_calls_that_pay() {
 #[test]
 fn threads_that_stall_are_barred_only_while_they_cost_more_than_they_save() {
     let visited = Machine { crowd: Some(Crowd::Host), ..Machine::new(2, 0, 0) };
-    let hosted = Machine { planner: Planner::new(2, true).unwrap(), ..Machine::new(2, 0, 0) };
+    let hosted = Machine { planner: Planner::new(2, 2, true).unwrap(), ..Machine::new(2, 0, 0) };
     for mut machine in [visited, hosted] {
         for (stall_interval, most) in [(400, 62), (10, 103), (400, 62)] {
             machine.stall_interval = stall_interval;
@@ -250,7 +250,8 @@ fn threads_that_stall_are_barred_only_while_they_cost_more_than_they_save() {
 
 #[test]
 fn a_call_that_is_heavier_than_it_was_does_not_bar_the_host() {
-    let mut machine = Machine { planner: Planner::new(2, true).unwrap(), ..Machine::new(2, 0, 0) };
+    let mut machine =
+        Machine { planner: Planner::new(2, 2, true).unwrap(), ..Machine::new(2, 0, 0) };
     (0..10).for_each(|_| _ = machine.call(1, 200 * MICROSECOND));
     assert!((0..50).all(|_| machine.call(1, 20 * MILLISECOND) == 2));
 }

@@ -18,6 +18,7 @@ pub use share::{MAX_ITEMS, Share};
 
 use super::tree::Branches;
 use super::{Frame, PoolId, Quota, Source};
+use crate::sys::clock::Nanos;
 use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::processors;
 use crate::sys::sync::{
@@ -41,6 +42,8 @@ pub struct Team {
     /// Set while a caller that is unwinding waits for the helpers to leave.
     pub(super) abandoned: AtomicBool,
     rivals: AtomicU32,
+    /// For how many nanoseconds of work to do without spare threads, until the caller has seen it.
+    time_to_save: AtomicU32,
     /// How many seats have a processor to themselves, and where the caller ran when it last invited
     /// a later one.
     room: AtomicUsize,
@@ -87,6 +90,7 @@ impl Team {
             speeds: Speeds::new(seats, cores.are_unequal)?,
             abandoned: AtomicBool::new(false),
             rivals: AtomicU32::new(0),
+            time_to_save: AtomicU32::new(0),
             room: AtomicUsize::new(processors),
             callers_processor: AtomicUsize::new(usize::MAX),
             newcomers_processor: AtomicUsize::new(usize::MAX),
@@ -168,6 +172,23 @@ impl Team {
     pub(super) fn rivals(&self) -> u32 {
         // Relaxed: as in `report_rival`.
         self.rivals.load(Relaxed)
+    }
+
+    /// The processors that its quota pays for all the time.
+    pub(super) fn steady_processors(&self) -> usize {
+        self.processors.min(self.quota.steady_threads())
+    }
+
+    pub(super) fn ask_to_save(&self, time: Nanos) {
+        // Relaxed: it only guides the planner, and is repeated if it is lost.
+        self.time_to_save.store(time.try_into().unwrap_or(u32::MAX), Relaxed);
+    }
+
+    #[inline(always)]
+    pub(super) fn take_time_to_save(&self) -> Option<Nanos> {
+        // Relaxed: as in `ask_to_save`.
+        let take = |time| (time != 0).then_some(0);
+        self.time_to_save.fetch_update(Relaxed, Relaxed, take).ok().map(Nanos::from)
     }
 
     /// For the caller, before a job of `width` threads.
