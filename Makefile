@@ -54,7 +54,7 @@ lint:
 
 bench:
 	scripts/install-tools.sh bench
-	$(CARGO) bench --locked --bench compare -- $(FILTER)
+	$(CARGO) bench --locked --bench compare -- "$(FILTER)"
 
 bench-api:
 	scripts/install-tools.sh bench
