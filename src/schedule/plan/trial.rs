@@ -7,6 +7,7 @@
 //! A machine's speed drifts, so the best of several levels may only have been lucky. It has to beat
 //! the incumbent once more, in a *final*.
 
+use super::widths::FEW;
 use crate::sys::clock::{MICROSECOND, Nanos};
 
 pub const LEVELS: usize = 12;
@@ -208,7 +209,10 @@ impl Trial {
     /// The level that runs first in it, if there is to be one.
     fn begin_final(&mut self) -> Option<usize> {
         let best = self.winner();
-        (best != self.incumbent && self.finalist.is_none()).then(|| {
+        // Waking many threads once more costs more than a wrong choice does.
+        let is_narrow = |level: usize| self.results[level].is_some_and(|it| it.widest <= FEW);
+        let is_cheap = is_narrow(best) && is_narrow(self.incumbent);
+        (best != self.incumbent && self.finalist.is_none() && is_cheap).then(|| {
             (self.finalist, self.due[best]) = (Some(best), true);
             self.incumbent
         })

@@ -9,7 +9,7 @@ use super::grain::{Grain, doublings, least_shared};
 use crate::sys::clock::Nanos;
 
 /// Up to here each thread adds to a call's overhead. Beyond, each doubling does.
-const FEW: usize = 8;
+pub const FEW: usize = 8;
 
 pub struct Widths {
     few: Grain,
