@@ -19,6 +19,7 @@ const BARS: [(Contender, RGBColor); 6] = [
 ];
 /// Of a setting's width of 1.
 const BAR_WIDTH: f64 = 0.145;
+const LEGEND_WIDTH: f64 = 0.8;
 
 pub fn draw(path: &Path, settings: &[(&str, Vec<&Results>)]) -> Result<(), Box<dyn Error>> {
     let speed = |who, all: &[&Results]| {
@@ -26,10 +27,10 @@ pub fn draw(path: &Path, settings: &[(&str, Vec<&Results>)]) -> Result<(), Box<d
     };
     let speeds = settings.iter().flat_map(|(_, all)| BARS.map(|(who, _)| speed(who, all)));
     let top = 1.1 * speeds.flatten().fold(1.0, f64::max);
-    let across = -0.5..settings.len() as f64 - 0.5;
+    let across = -0.5..settings.len() as f64 - 0.5 + LEGEND_WIDTH;
     let font = |size| TextStyle::from(("sans-serif", size));
 
-    let page = SVGBackend::new(path, (1100, 400)).into_drawing_area();
+    let page = SVGBackend::new(path, (1220, 400)).into_drawing_area();
     page.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&page)
         .caption("Speed on XNNPACK networks, with no pool at 1 (higher is better)", font(22))
@@ -38,7 +39,7 @@ pub fn draw(path: &Path, settings: &[(&str, Vec<&Results>)]) -> Result<(), Box<d
         .y_label_area_size(36)
         .build_cartesian_2d(across.clone(), 0.0..top)?;
     let title = |at: &f64| settings.get(at.round() as usize).filter(|_| at.fract() == 0.0);
-    (chart.configure_mesh().disable_mesh().label_style(font(17)).x_labels(settings.len()))
+    (chart.configure_mesh().disable_mesh().label_style(font(17)).x_labels(settings.len() + 1))
         .x_label_formatter(&|at| title(at).map_or("", |(title, _)| title).into())
         .draw()?;
     let line = PathElement::new([(across.start, 1.0), (across.end, 1.0)], BLACK.mix(0.4));
