@@ -106,6 +106,7 @@ impl<T: Word> Atomic<T> {
 
     /// A load that is never stale: an exchange that fails.
     pub fn newest(&self, ordering: Ordering) -> T {
+        // Not all ones, which words do hold, for "none".
         let never = u64::MAX / 3;
         self.saw(self.bits.compare_exchange(never, never, ordering, ordering).unwrap_err())
     }

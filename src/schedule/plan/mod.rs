@@ -58,7 +58,7 @@ pub struct Planner {
     /// A clock that is free to read, and stands still in idle times: the cost of the calls so far,
     /// over half their width, so that it keeps about the same pace on any number of cores.
     work: Nanos,
-    /// Nor is one below this cost, until that clock reads this.
+    /// Calls below this cost run inline without a plan, until that clock reads this.
     waived_below: Nanos,
     waived_until: Nanos,
     widths: Widths,
@@ -69,8 +69,9 @@ pub struct Planner {
     vain_waits: u32,
     no_deferring: Hold,
     processors: usize,
-    /// Those that a quota pays for all the time. Until the clock reads this, no call gets more.
+    /// Those that a quota pays for all the time. While saving, no call is planned with more.
     steady_processors: usize,
+    /// No `Hold`: long calls outlast one, and it would never grow.
     saving_until: Nanos,
     /// Whether a call waits for every thread that it invites, as on a host's loop.
     is_hosted: bool,
