@@ -16,17 +16,20 @@
 //! ```
 
 mod api;
+mod environment;
 mod ffi;
 mod grid;
 mod helpers;
+mod observe;
 mod openmp;
+mod options;
 mod pool;
 mod schedule;
-mod settings;
 mod sys;
 
 #[cfg(feature = "rayon")]
 pub use api::Rayon;
-pub use api::{Builder, Host, Pool, Task};
+pub use api::{Builder, Host, LoopCounters, Pool, Spin, Task};
 pub use grid::Tile;
+pub use observe::Counters;
 pub use pool::{Error, MAX_THREADS};

@@ -14,6 +14,7 @@ pub mod pool;
 #[path = "../../src/schedule/mod.rs"]
 pub mod schedule;
 
+pub mod observe;
 pub mod sys;
 pub mod weakening;
 pub mod world;

@@ -75,7 +75,7 @@ impl Classic {
             Arc::new(Shared { command: Default::default(), working: Default::default(), parts });
         let start = |thread| {
             let shared = shared.clone();
-            Thread::spawn(move || shared.serve(thread)).expect("a thread")
+            Thread::spawn(0, move || shared.serve(thread)).expect("a thread")
         };
         Self { _workers: (1..threads).map(start).collect(), shared }
     }

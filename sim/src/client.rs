@@ -4,8 +4,8 @@ use crate::classic::Classic;
 use crate::grid::{Grid, Tile};
 use crate::helpers::Supply;
 use crate::machine::Picos;
-use crate::pool::{self, Core, Flags, Identity};
-use crate::sys::pinning::Pinning;
+use crate::observe::Code;
+use crate::pool::{self, Core, Flags, Identity, Setup};
 use crate::world;
 use std::ops::Range;
 
@@ -38,7 +38,11 @@ impl Pool {
     }
 
     pub fn on(threads: usize, supply: Supply) -> Self {
-        Self(Core::create(threads, supply, &Pinning).expect("a pool"))
+        Self::with(threads, supply, Setup::default())
+    }
+
+    pub fn with(threads: usize, supply: Supply, setup: Setup) -> Self {
+        Self(Core::create(threads, supply, setup).expect("a pool"))
     }
 
     pub fn core(&self) -> &Core {
@@ -54,7 +58,8 @@ impl Pool {
             Kind::Fixed => pool::run::<1, 1, false>,
             Kind::Dynamic => pool::run::<1, 1, true>,
         };
-        let (identity, task) = (Identity { code: site, data: kind as usize, guess: None }, &task);
+        let identity = Identity { code: Code::Function(site), data: kind as usize, guess: None };
+        let task = &task;
         run(Some(&self.0), grid, identity, Flags::default(), |thread, tile: Tile<1>| {
             task(thread, tile.range(0));
             true

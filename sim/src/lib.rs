@@ -9,6 +9,8 @@
 pub mod grid;
 #[path = "../../src/helpers/mod.rs"]
 pub mod helpers;
+#[path = "../../model/src/observe.rs"]
+pub mod observe;
 #[path = "../../src/pool/mod.rs"]
 pub mod pool;
 #[path = "../../src/schedule/mod.rs"]

@@ -1,6 +1,6 @@
 //! Pools that run on the threads of a Rust host.
 
-use super::{Pool, discard};
+use super::{Builder, Pool, discard};
 use crate::helpers::{self, Executor, Supply};
 use crate::pool::Error;
 use crate::schedule::HostLoop;
@@ -128,14 +128,7 @@ impl Pool {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn on_host<H: Host>(host: H, threads: usize) -> Result<Self, Error> {
-        let lender = Lender { threads: host.threads().try_into().unwrap_or(c_int::MAX), host };
-        // Not a box, whose moves would invalidate the pointer.
-        let lender = try_arc(lender)?;
-        let context = ptr::from_ref::<Lender<H>>(&lender).cast_mut().cast();
-        // SAFETY: a host is `Sync`, the pool keeps the lender, and a `Task` runs at most once.
-        let executor =
-            unsafe { Executor::new(Lender::<H>::threads, Lender::<H>::schedule, context) };
-        Self::create(threads, Supply::Executor(executor), Some(try_box(lender)?))
+        Self::builder().threads(threads).build_on_host(host)
     }
 
     /// A pool that starts no thread, for a host that has only a blocking loop. `host(count, task)`
@@ -160,6 +153,33 @@ impl Pool {
     pub fn on_host_loop(
         threads: usize, host: impl Fn(usize, &(dyn Fn(usize) + Sync)) + Send + 'static,
     ) -> Result<Self, Error> {
-        Self::create(threads, Supply::Loop(try_box(Closure(host))?), None)
+        Self::builder().threads(threads).build_on_host_loop(host)
+    }
+}
+
+impl Builder {
+    /// [`Pool::on_host`] with options.
+    ///
+    /// # Errors
+    /// As for [`build`](Self::build), and [`Error::NeedsOwnThreads`].
+    pub fn build_on_host<H: Host>(&self, host: H) -> Result<Pool, Error> {
+        let lender = Lender { threads: host.threads().try_into().unwrap_or(c_int::MAX), host };
+        // Not a box, whose moves would invalidate the pointer.
+        let lender = try_arc(lender)?;
+        let context = ptr::from_ref::<Lender<H>>(&lender).cast_mut().cast();
+        // SAFETY: a host is `Sync`, the pool keeps the lender, and a `Task` runs at most once.
+        let executor =
+            unsafe { Executor::new(Lender::<H>::threads, Lender::<H>::schedule, context) };
+        self.create(Some(Supply::Executor(executor)), Some(try_box(lender)?))
+    }
+
+    /// [`Pool::on_host_loop`] with options.
+    ///
+    /// # Errors
+    /// As for [`build_on_host`](Self::build_on_host).
+    pub fn build_on_host_loop(
+        &self, host: impl Fn(usize, &(dyn Fn(usize) + Sync)) + Send + 'static,
+    ) -> Result<Pool, Error> {
+        self.create(Some(Supply::Loop(try_box(Closure(host))?)), None)
     }
 }

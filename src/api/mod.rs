@@ -1,19 +1,20 @@
 //! The safe Rust face.
 
 mod builder;
+mod counters;
 mod host;
 #[cfg(feature = "rayon")]
 mod rayon;
 
-pub use builder::Builder;
+pub use builder::{Builder, Spin};
+pub use counters::LoopCounters;
 pub use host::{Host, Task};
 #[cfg(feature = "rayon")]
 pub use rayon::Rayon;
 
 use crate::grid::{Grid, Invalid, Tile};
-use crate::helpers::Supply;
+use crate::observe::Code;
 use crate::pool::{self, Core, Error, Flags, Identity};
-use crate::settings::create_on_host;
 use crate::sys::memory::try_arc;
 use crate::sys::sync::{Arc, AtomicBool, Mutex, Relaxed};
 use std::any::{self, Any};
@@ -55,12 +56,6 @@ impl Pool {
         Builder::default()
     }
 
-    fn create(
-        threads: usize, supply: Supply, host: Option<Box<dyn Send + Sync>>,
-    ) -> Result<Self, Error> {
-        Self::around(create_on_host(threads, supply)?, host)
-    }
-
     fn around(core: Box<Core>, host: Option<Box<dyn Send + Sync>>) -> Result<Self, Error> {
         let shared = Shared { core, _host: host };
         Ok(Self { shared: try_arc(shared)?, flags: Flags::default() })
@@ -75,6 +70,18 @@ impl Pool {
     /// with, restores the first count.
     pub fn set_threads(&self, threads: usize) -> usize {
         self.shared.core.set_threads(threads)
+    }
+
+    /// Sets how long idle helpers spin. Those that are spinning follow it at once.
+    pub fn set_spin_limit(&self, limit: Spin) {
+        self.shared.core.set_spin_limit(limit.limit());
+    }
+
+    /// A clone whose loops use at most `threads` threads, with ids below that. Zero means no cap.
+    #[must_use]
+    pub fn max_threads(&self, threads: usize) -> Self {
+        let most_threads = threads.try_into().unwrap_or(u16::MAX);
+        Self { shared: self.shared.clone(), flags: Flags { most_threads, ..self.flags } }
     }
 
     /// A clone whose loops tell the helpers to stop spinning when they end. Use it for the last
@@ -178,7 +185,7 @@ impl Pool {
             Err(Invalid::TooManyItems) => panic!("{ranges:?} has more items than usize counts"),
         };
         // The place in the source, as several closures of one function share a type name.
-        let code = ptr::from_ref(panic::Location::caller()).addr();
+        let code = Code::Source(panic::Location::caller());
         let data = any::type_name_of_val(&task).as_ptr().addr();
         let identity = Identity { code, data, guess: None };
         let (panicked, first_panic) = (AtomicBool::new(false), Mutex::new(None));

@@ -20,12 +20,12 @@ macro_rules! parallelize {
     (@ $dynamic:literal $guess:expr, ($pool:expr, $function:expr, $context:expr, $flags:expr),
      $ranges:expr, $tiles:expr, |$thread:pat_param, $start:pat_param, $size:pat_param| ($($argument:expr),+)) => {{
         let (function, context) = ($function, $context);
-        let code = function.map_or(0, |function| function as usize);
+        let code = crate::observe::Code::Function(function.map_or(0, |function| function as usize));
         let identity = crate::pool::Identity { code, data: context.addr(), guess: $guess };
         // SAFETY: the C caller promises a live pool or NULL, and a task that any thread may call
         // with its context and any tile of the grid.
         unsafe {
-            super::dispatch::dispatch::<_, _, $dynamic, _>(
+            crate::ffi::dispatch::dispatch::<_, _, $dynamic, _>(
                 $pool, function, context, identity, $flags, $ranges, $tiles,
                 move |function, context, $thread, crate::grid::Tile { start: $start, size: $size }| {
                     function(context, $($argument),+)

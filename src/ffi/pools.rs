@@ -3,8 +3,8 @@
 use super::dispatch::{core, refuse, without_unwinding};
 use super::types::{pthreadpool_executor, pthreadpool_t};
 use crate::helpers::{Executor, Supply};
+use crate::options::Options;
 use crate::pool::{Core, Error};
-use crate::settings::{create_on_host, create_pool};
 use crate::sys::process::set_errno;
 use std::ffi::{c_int, c_void};
 use std::ptr;
@@ -26,8 +26,9 @@ unsafe fn copy_executor(
 pub(super) fn create(pool: impl FnOnce() -> Result<Box<Core>, Error>) -> pthreadpool_t {
     match without_unwinding(pool) {
         Ok(core) => Box::into_raw(core).cast(),
-        Err(Error::TooManyThreads | Error::InvalidPin) => fail_with(libc::EINVAL),
         Err(Error::OutOfMemory) => fail_with(libc::ENOMEM),
+        Err(Error::ThreadRefused) => fail_with(libc::EAGAIN),
+        Err(_) => fail_with(libc::EINVAL),
     }
 }
 
@@ -43,7 +44,7 @@ pub(super) fn fail_with(errno: c_int) -> pthreadpool_t {
 /// (`ENOMEM`).
 #[unsafe(no_mangle)]
 pub extern "C" fn pthreadpool_create(threads_count: usize) -> pthreadpool_t {
-    create(|| create_pool(threads_count, b""))
+    create(|| Options::of(threads_count).create(None))
 }
 
 /// Creates a pool that borrows its threads from `executor`, which is copied. With a NULL executor,
@@ -57,10 +58,7 @@ pub unsafe extern "C-unwind" fn pthreadpool_create_v2(
 ) -> pthreadpool_t {
     // SAFETY: the C caller's promise.
     let executor = unsafe { copy_executor("pthreadpool_create_v2", executor, executor_context) };
-    create(|| match executor {
-        Some(executor) => create_on_host(max_num_threads, Supply::Executor(executor)),
-        None => create_pool(max_num_threads, b""),
-    })
+    create(|| Options::of(max_num_threads).create(executor.map(Supply::Executor)))
 }
 
 /// Returns the pool's count, or 1 for NULL. Thread ids are below it.

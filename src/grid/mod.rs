@@ -91,6 +91,11 @@ impl<const N: usize, const TILED: usize> Grid<N, TILED> {
         self.counts().into_iter().product()
     }
 
+    /// Its ranges, and the tiles of the last ones.
+    pub fn shape(&self) -> (&[usize], &[usize]) {
+        (&self.ranges, &self.tiles)
+    }
+
     #[inline(always)]
     pub fn has_one_item(&self) -> bool {
         (0..N).all(|dimension| self.ranges[dimension] <= self.tile(dimension))

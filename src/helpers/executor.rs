@@ -8,7 +8,7 @@ use crate::schedule::{Frame, PoolId, Source, Team, Tenure, guarded, serve};
 use crate::sys::float::Added;
 use crate::sys::fork;
 use crate::sys::memory::{OutOfMemory, try_arc};
-use crate::sys::sync::{Arc, AtomicBool, AtomicUsize, Mutex, Relaxed};
+use crate::sys::sync::{Arc, AtomicUsize, Mutex, Relaxed};
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
@@ -93,21 +93,18 @@ impl Ticket {
 pub struct Borrowed {
     executor: Executor,
     ticket: Arc<Ticket>,
-    forsaken: Arc<AtomicBool>,
     /// Of the call in progress.
     flush: Added,
 }
 
 impl Borrowed {
-    pub fn new(
-        team: Arc<Team>, executor: Executor, forsaken: Arc<AtomicBool>,
-    ) -> Result<Self, OutOfMemory> {
+    pub fn new(team: Arc<Team>, executor: Executor) -> Result<Self, OutOfMemory> {
         let ticket = Ticket {
             team: Mutex::new(Some(team)),
             generation: fork::generation(),
             bounced: AtomicUsize::new(0),
         };
-        Ok(Self { executor, ticket: try_arc(ticket)?, forsaken, flush: Added::default() })
+        Ok(Self { executor, ticket: try_arc(ticket)?, flush: Added::default() })
     }
 
     #[inline(always)]
@@ -121,9 +118,8 @@ impl Borrowed {
     }
 
     /// False if the executor may not be called any more.
-    fn schedule_task(&self) -> bool {
-        // Relaxed: it carries no data.
-        if self.forsaken.load(Relaxed) {
+    fn schedule_task(&self, team: &Team) -> bool {
+        if team.controls.is_forsaken() {
             return false;
         }
         let ticket = Arc::into_raw(self.ticket.clone()).cast_mut().cast();
@@ -155,7 +151,7 @@ impl Source for Borrowed {
         };
         let mut attempts = 0..SUMMONS_ATTEMPTS;
         loop {
-            if attempts.next().is_none() || !guarded(on_throw, || self.schedule_task()) {
+            if attempts.next().is_none() || !guarded(on_throw, || self.schedule_task(team)) {
                 cancel();
             }
             if !self.ticket.take_bounced() {

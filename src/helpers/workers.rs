@@ -3,14 +3,12 @@
 //! They start in the order of their seats. So if the system refuses one, no later seat has a thread
 //! that the missing one would have had to wake.
 
-use super::Recipe;
+use super::{Launcher, Recipe};
 use crate::schedule::{Source, Team, Tenure, serve};
 use crate::sys::clock::{self, MILLISECOND, Nanos};
-use crate::sys::heritage::Heritage;
 use crate::sys::memory::{OutOfMemory, try_vec};
-use crate::sys::pinning::Places;
 use crate::sys::sync::{Arc, Mutex};
-use crate::sys::thread::{self, Thread};
+use crate::sys::thread::Thread;
 
 /// After the system refuses a thread, calls run without it for this long, instead of each asking.
 const RETRY_INTERVAL: Nanos = 5 * MILLISECOND;
@@ -18,8 +16,7 @@ const RETRY_INTERVAL: Nanos = 5 * MILLISECOND;
 /// Joins its threads when dropped, so the team must be disbanded first.
 pub struct Workers {
     team: Arc<Team>,
-    heritage: Heritage,
-    places: Option<Arc<Places>>,
+    launcher: Arc<Launcher>,
     roster: Mutex<Roster>,
 }
 
@@ -32,23 +29,13 @@ struct Roster {
 impl Workers {
     pub fn new(team: Arc<Team>, recipe: &Recipe) -> Result<Self, OutOfMemory> {
         let roster = Roster { threads: try_vec(recipe.seats - 1)?, refused_at: None };
-        Ok(Self {
-            team,
-            heritage: recipe.heritage,
-            places: recipe.places.clone(),
-            roster: Mutex::new(roster),
-        })
+        Ok(Self { team, launcher: recipe.launcher.clone(), roster: Mutex::new(roster) })
     }
 
     fn start(&self, seat: usize) -> Option<Thread> {
-        let (team, heritage, places) = (self.team.clone(), self.heritage, self.places.clone());
-        Thread::spawn(move || {
-            thread::set_name(c"pthreadpool");
-            heritage.apply_to_this_thread();
-            // SAFETY: this closure, which keeps them, is dropped after the thread is joined.
-            places.as_ref().inspect(|places| unsafe { places.pin_this_thread(seat) });
+        Launcher::start(&self.launcher, &self.team, seat, move |team| {
             team.own_seat(seat);
-            serve(&team, seat, Tenure::Owned);
+            serve(team, seat, Tenure::Owned);
         })
     }
 }

@@ -1,10 +1,11 @@
 //! What tells one call site from another.
 
+use crate::observe::Code;
 use crate::sys::clock::Nanos;
 
 #[derive(Clone, Copy)]
 pub struct Identity {
-    pub code: usize,
+    pub code: Code,
     pub data: usize,
     /// What the program expects the call to take on one thread.
     pub guess: Option<Nanos>,
@@ -17,7 +18,7 @@ impl Identity {
     #[inline(always)]
     pub fn site(self, indices: usize) -> u64 {
         let data = self.guess.map_or(self.data as u64, coarsen);
-        hash([self.code as u64, data, coarsen(indices as u64)])
+        hash([self.code.address() as u64, data, coarsen(indices as u64)])
     }
 
     /// Zero for none.

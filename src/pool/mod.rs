@@ -1,25 +1,26 @@
 //! The pool that both faces share: one call at a time, its count, nesting and forks.
 
+mod create;
+mod detour;
+mod error;
 mod guarded;
 mod identity;
 mod run;
 mod turn;
 
+pub use create::Setup;
+pub use error::Error;
 pub use identity::Identity;
 pub use run::{Flags, run};
 
 use crate::helpers::{Crew, Executor, Recipe, Supply};
-use crate::schedule::{Call, Frame, Lobby, PoolId, Quota, Work};
+use crate::observe::{Account, Meter};
+use crate::schedule::{Call, Frame, Lobby, PoolId, SpinLimit, Work};
 use crate::sys::clock::{self, MILLISECOND};
 use crate::sys::float::Added;
-use crate::sys::fork;
-use crate::sys::heritage::Heritage;
-use crate::sys::memory::{OutOfMemory, try_arc, try_box};
-use crate::sys::pinning::{Pinning, Places};
-use crate::sys::processors;
-use crate::sys::sync::{AtomicBool, AtomicUsize, Relaxed};
+use crate::sys::sync::{AtomicU32, Relaxed};
 use guarded::Guarded;
-use std::{error, fmt, ptr};
+use std::ptr;
 use turn::Held;
 
 /// The most threads that a pool can have.
@@ -27,39 +28,6 @@ pub const MAX_THREADS: usize = 4096;
 
 /// How many milliseconds `destroy` waits for a call. It counts naps, whatever the clock does.
 const DESTROY_PATIENCE: usize = 1000;
-
-/// Why a pool could not be created.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Error {
-    /// The count is above [`MAX_THREADS`].
-    TooManyThreads,
-    /// Memory ran out.
-    OutOfMemory,
-    /// The option `pin` makes no sense, or lists no processor that this thread may use.
-    InvalidPin,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::TooManyThreads => write!(out, "a pool can have at most {MAX_THREADS} threads"),
-            Self::OutOfMemory => write!(out, "not enough memory for a thread pool"),
-            Self::InvalidPin => write!(
-                out,
-                "pin takes off, cores or a list such as 4-7,9 with an allowed processor"
-            ),
-        }
-    }
-}
-
-impl error::Error for Error {}
-
-impl From<OutOfMemory> for Error {
-    fn from(_: OutOfMemory) -> Self {
-        Self::OutOfMemory
-    }
-}
 
 /// What a call asks for. It fits a register.
 #[derive(Clone, Copy)]
@@ -77,7 +45,9 @@ struct Manner {
 #[repr(C, align(64))]
 pub struct Core {
     /// Relaxed throughout: a call reads it once, and any value that it has held is valid.
-    threads: AtomicUsize,
+    threads: AtomicU32,
+    /// If not, every call takes the detour.
+    is_plain: bool,
     /// A forked child has none until a call needs one.
     crew: Guarded<Crew>,
     recipe: Recipe,
@@ -85,38 +55,6 @@ pub struct Core {
 }
 
 impl Core {
-    /// A `requested` count of zero means one thread for each processor. Only own threads are pinned.
-    pub fn create(requested: usize, supply: Supply, pinning: &Pinning) -> Result<Box<Self>, Error> {
-        let heritage = Heritage::of_this_thread();
-        let quota = if requested == 0 { processors::quota() } else { processors::recent_quota() };
-        let quota = Quota(quota?);
-        let processors = processors::allowed(heritage.affinity.as_ref()).min(quota.most_threads());
-        let wanted =
-            if requested == 0 { processors.min(quota.steady_threads()) } else { requested };
-        let seats = match &supply {
-            Supply::Executor(executor) => wanted.min(executor.threads() + 1),
-            Supply::Own | Supply::Loop(_) => wanted,
-        };
-        if seats > MAX_THREADS {
-            return Err(Error::TooManyThreads);
-        }
-        fork::watch()?;
-        let forsaken = try_arc(AtomicBool::new(false))?;
-        let workers = if matches!(supply, Supply::Own) { seats - 1 } else { 0 };
-        let places = Places::claim(pinning, heritage.affinity.as_ref(), workers)?;
-        let processors = places.as_ref().map_or(processors, |places| places.room().min(processors));
-        let places = places.map(try_arc).transpose()?;
-        let recipe = Recipe { seats, processors, quota, heritage, places, forsaken };
-        let mut core = try_box(Self {
-            threads: AtomicUsize::new(seats),
-            crew: Guarded::new(None),
-            recipe,
-            lobby: Lobby::new(),
-        })?;
-        core.crew = Guarded::new(Some(Crew::new(core.id(), &core.recipe, supply)?));
-        Ok(core)
-    }
-
     /// Waits for a call that holds the turn, then ends the threads.
     ///
     /// `exit` gets here through static destructors, and a call in progress may then never end: the
@@ -133,8 +71,7 @@ impl Core {
             // SAFETY: no call is in progress, and none will start.
             drop(unsafe { Box::from_raw(core) });
         } else {
-            // Relaxed: it carries no data.
-            pool.recipe.forsaken.store(true, Relaxed);
+            pool.recipe.controls.forsake();
         }
     }
 
@@ -148,7 +85,7 @@ impl Core {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads.load(Relaxed)
+        self.threads.load(Relaxed) as usize
     }
 
     /// Zero, or more than the pool was created with, restores that count. Returns the new one.
@@ -156,13 +93,22 @@ impl Core {
         let seats = self.recipe.seats;
         let threads = if requested == 0 { seats } else { requested.min(seats) };
         // Between calls, so that no running task holds an id beyond the count.
-        let store = || self.threads.store(threads, Relaxed);
+        let store = || self.threads.store(threads as u32, Relaxed);
         if Frame::held(self.id()).is_some() {
             self.lobby.run_nested(self.id(), store);
         } else {
             self.crew.with(|| self.lobby.admit(store), |_, _| store());
         }
         threads
+    }
+
+    pub fn set_spin_limit(&self, limit: SpinLimit) {
+        self.recipe.controls.set_spin_limit(limit);
+    }
+
+    /// `None` unless the pool is observed.
+    pub fn account(&self) -> Option<&Account> {
+        self.recipe.meter.as_ref().and_then(Meter::account).map(|account| &**account)
     }
 
     /// Whether anything changed. The old crew goes as it would with the pool.
@@ -219,27 +165,38 @@ impl Core {
 
     #[inline(never)]
     fn call_in_turn(&self, work: &dyn Work, site: u64, manner: Manner, cap: u16) {
-        let Manner { dynamic, rests, flush, first_guess } = manner;
-        let bypass = move || self.lobby.admit(|| work.run_all(0));
+        self.in_turn(|| work.run_all(0), |crew| self.lead(crew, work, site, manner, cap));
+    }
+
+    /// Has `lead` make a call with the crew, or if that cannot be had, `alone` make it without.
+    #[inline(always)]
+    fn in_turn(&self, alone: impl Fn() + Copy, lead: impl FnOnce(&mut Crew)) {
+        let bypass = move || self.lobby.admit(alone);
         self.crew.with(bypass, |crew, has_slept| {
             if crew.is_none() {
                 self.replace_inherited(crew);
             }
-            let Some(crew) = crew else { return work.run_all(0) };
+            let Some(crew) = crew else { return alone() };
             if has_slept {
                 crew.welcome_caller();
             }
-            // Wrapping: zero is no cap.
-            match self.threads().min(usize::from(cap.wrapping_sub(1)) + 1) {
-                1 => work.run_all(0),
-                threads => {
-                    crew.run(Call { work, site, dynamic, first_guess, flush }, threads, &self.lobby)
-                }
-            }
-            if rests {
-                crew.rest();
-            }
+            lead(crew);
         });
+    }
+
+    #[inline(always)]
+    fn lead(&self, crew: &mut Crew, work: &dyn Work, site: u64, manner: Manner, cap: u16) {
+        let Manner { dynamic, rests, flush, first_guess } = manner;
+        // Wrapping: zero is no cap.
+        match self.threads().min(usize::from(cap.wrapping_sub(1)) + 1) {
+            1 => work.run_all(0),
+            threads => {
+                crew.run(Call { work, site, dynamic, first_guess, flush }, threads, &self.lobby)
+            }
+        }
+        if rests {
+            crew.rest();
+        }
     }
 
     /// A forked child has none of a host's threads, so it uses its own. While memory is out, its

@@ -1,7 +1,8 @@
 //! The way in for every loop of both faces.
 
-use super::{Core, Identity, Manner};
+use super::{Core, Identity, Manner, detour};
 use crate::grid::{Grid, Tile};
+use crate::observe;
 use crate::schedule::{Frame, GridWork, Work};
 use crate::sys::float::Flushed;
 
@@ -22,6 +23,16 @@ pub fn run<const N: usize, const TILED: usize, const DYNAMIC: bool>(
 ) {
     let flushed = Flushed::when(flags.flush_denormals);
     let work = GridWork::<N, TILED, DYNAMIC, _> { grid, task };
+    let manner = || Manner {
+        dynamic: DYNAMIC,
+        rests: flags.stop_spinning,
+        flush: flushed.added(),
+        first_guess: identity.first_guess(),
+    };
+    if !pool.map_or_else(observe::is_off, |pool| pool.is_plain) {
+        let work = &GridWork::<N, TILED, DYNAMIC, _> { grid, task };
+        return detour::run(pool, work, identity, manner(), flags.most_threads);
+    }
     let Some(pool) = pool else {
         return if grid.has_one_item() { _ = task(0, grid.whole()) } else { work.run_all(0) };
     };
@@ -41,12 +52,6 @@ pub fn run<const N: usize, const TILED: usize, const DYNAMIC: bool>(
     } else {
         let work = &GridWork::<N, TILED, DYNAMIC, _> { grid, task };
         let nested_as = entered.is_nested().then(|| entered.thread());
-        let manner = Manner {
-            dynamic: DYNAMIC,
-            rests: flags.stop_spinning,
-            flush: flushed.added(),
-            first_guess: identity.first_guess(),
-        };
-        pool.call(work, site, manner, flags.most_threads, nested_as);
+        pool.call(work, site, manner(), flags.most_threads, nested_as);
     }
 }

@@ -1,7 +1,7 @@
 //! One stay of a borrowed thread: how long it waits for calls, and when it must go back.
 
-use super::spin;
 use super::team::{Linger, Seen};
+use super::{SpinLimit, spin};
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use std::mem;
 
@@ -43,10 +43,11 @@ impl<'a> Errand<'a> {
     /// Spins until `has_call` or `should_stop`, and returns the first.
     #[inline]
     pub fn await_call(
-        &mut self, has_call: impl Fn() -> bool, should_stop: impl Fn() -> bool,
+        &mut self, most: SpinLimit, has_call: impl Fn() -> bool, should_stop: impl Fn() -> bool,
     ) -> bool {
-        let wait = |limit| spin::until(limit, || has_call() || should_stop());
-        let is_late = !wait(GLANCE) && self.may_linger && wait(LINGER);
+        let wait = |limit| limit != 0 && spin::until(limit, || has_call() || should_stop());
+        let (first, second) = (most.cap(GLANCE), most.cap(GLANCE + LINGER) - most.cap(GLANCE));
+        let is_late = !wait(first) && self.may_linger && wait(second);
         let has_call = has_call();
         self.calls += u64::from(has_call) * if is_late { MANY_CALLS } else { 1 };
         has_call

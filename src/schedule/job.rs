@@ -5,6 +5,7 @@ use super::search::Search;
 use super::team::{Share, Team};
 use super::tree::Branches;
 use super::{Source, Work, spin};
+use crate::observe::{Loop, Part};
 use crate::sys::clock::{self, Nanos};
 use crate::sys::float::{Adopted, Mode};
 use crate::sys::thread::ThreadId;
@@ -47,6 +48,8 @@ pub struct Job<'a> {
     pub timed: bool,
     /// Whether a thread on a slow core may leave items to faster ones.
     pub may_defer: bool,
+    /// The loop for which each thread's part is counted.
+    pub observed: Option<Loop>,
     pub float: Mode,
     pub caller: ThreadId,
 }
@@ -93,41 +96,64 @@ impl Job<'_> {
             cold_path();
             return self.drain_among_unequal(team, role);
         }
-        self.drain_with(team, role, |own| self.run_share(team, role.branches.head(), own))
+        let seat = role.branches.head();
+        self.conclude(
+            team,
+            seat,
+            self.drain_with(team, role, |own| self.run_share(team, seat, own)),
+        )
     }
 
-    /// Returns how long it took, if the job is timed.
+    /// `run_share` returns whether it ran any item. Unless the job is timed or observed, the part
+    /// takes no time.
     #[inline(always)]
-    pub fn drain_with(&self, team: &Team, role: Role, mut run_share: impl FnMut(&Share)) -> Nanos {
-        let seat = role.branches.head();
-        let (desk, start) = (team.desk(seat), self.timed.then(clock::now));
-        let (mut end, mut own, mut last_victim) = (start, &desk.share, None);
+    pub fn drain_with(
+        &self, team: &Team, role: Role, mut run_share: impl FnMut(&Share) -> bool,
+    ) -> Part {
+        let (seat, reads_clock) = (role.branches.head(), self.timed || self.observed.is_some());
+        let (desk, now) = (team.desk(seat), || if reads_clock { clock::now() } else { 0 });
+        let (mut part, mut own, mut last_victim) = (Part::default(), &desk.share, None);
+        part.time.start = now();
         loop {
-            run_share(own);
+            part.has_run_items |= run_share(own);
             // The last search finds nothing, and is no part of the work.
-            end = end.map(|_| clock::now());
+            part.time.end = now();
             // Each look at a share slows its owner's next claim.
             let mut found = last_victim.and_then(Share::with_items);
             if found.is_none() {
                 found = self.find_items(team, role);
             }
-            let Some((victim, left)) = found else {
-                return start.zip(end).map_or(0, |(start, end)| end.saturating_sub(start));
-            };
-            self.steal(team, seat, victim, left);
+            let Some((victim, left)) = found else { return part };
+            part.steals += u32::from(self.steal(team, seat, victim, left));
             (own, last_victim) = (&desk.loot, Some(victim));
         }
     }
 
+    /// Counts a thread's part if the job is observed, and returns how long it worked.
     #[inline(always)]
-    pub fn run_share(&self, team: &Team, seat: usize, own: &Share) {
+    pub fn conclude(&self, team: &Team, seat: usize, part: Part) -> Nanos {
+        let worked = part.worked();
+        if let Some(observed) = self.observed {
+            cold_path();
+            team.account.as_ref().inspect(|all| all.note_part(observed, seat, self.number, part));
+        }
+        worked
+    }
+
+    /// Whether it ran any item.
+    #[inline(always)]
+    pub fn run_share(&self, team: &Team, seat: usize, own: &Share) -> bool {
+        let mut has_run_items = false;
         if self.dynamic {
             while let Some(items) = own.claim_front(self.bite as usize, self.parts.into()) {
                 self.run_span(team, seat, items);
+                has_run_items = true;
             }
         } else if let Some(first) = own.claim_one() {
             self.work.run_share(seat, first, own);
+            has_run_items = true;
         }
+        has_run_items
     }
 
     #[inline(always)]
@@ -151,11 +177,11 @@ impl Job<'_> {
     }
 
     /// Takes half of the `left` items: runs them if that is one bite, else moves them to this
-    /// seat's loot, where others can steal from it in turn.
+    /// seat's loot, where others can steal from it in turn. False if it got none.
     #[inline(never)]
-    fn steal(&self, team: &Team, seat: usize, victim: &Share, left: usize) {
+    fn steal(&self, team: &Team, seat: usize, victim: &Share, left: usize) -> bool {
         if self.outwaits_owner(victim, left) {
-            return;
+            return false;
         }
         let (desk, bite) = (team.desk(seat), self.bite as usize);
         let half = if left < 2 * bite { left } else { left.div_ceil(2) };
@@ -164,9 +190,9 @@ impl Job<'_> {
         if count >= 2 * bite {
             // If a thief emptied the loot, a scan that sees it filled again must see that move too.
             desk.loot.peek();
-            desk.transit.carry(|| victim.steal(count).map(|items| desk.loot.fill(items)));
-        } else if let Some(items) = victim.steal(count) {
-            self.run_span(team, seat, items);
+            desk.transit.carry(|| victim.steal(count).map(|items| desk.loot.fill(items))).is_some()
+        } else {
+            victim.steal(count).map(|items| self.run_span(team, seat, items)).is_some()
         }
     }
 }

@@ -6,6 +6,7 @@
 use super::job::{Job, Role};
 use super::spin;
 use super::team::{Share, Team, seats_after};
+use crate::observe::Part;
 use crate::sys::clock::{self, MICROSECOND, MILLISECOND, Nanos};
 use crate::sys::topology::FULL_SPEED;
 
@@ -41,12 +42,12 @@ impl Job<'_> {
         }
         let mut laggard =
             (self.is_long && team.speeds.is_slow(seat)).then(|| Laggard::new(self, team, seat));
-        let took = self.drain_with(team, role, |own| match &mut laggard {
+        let part = self.drain_with(team, role, |own| match &mut laggard {
             Some(laggard) => laggard.run_share(own),
             None => self.run_share(team, seat, own),
         });
-        let worked = took.saturating_sub(laggard.map_or(0, |laggard| laggard.waited));
-        team.speeds.at_full_speed(seat, worked)
+        let waited = laggard.map_or(0, |laggard| laggard.waited);
+        team.speeds.at_full_speed(seat, self.conclude(team, seat, Part { waited, ..part }))
     }
 }
 
@@ -69,8 +70,8 @@ impl<'a> Laggard<'a> {
         Self { bite_time: defers.then_some(bite_time), ..laggard }
     }
 
-    /// Returns when the share is empty, and this thread may steal a bite.
-    fn run_share(&mut self, own: &Share) {
+    /// Returns when the share is empty, and this thread may steal a bite. True if it has run items.
+    fn run_share(&mut self, own: &Share) -> bool {
         let Self { job, team, seat, .. } = *self;
         while job.dynamic || self.bite_time.is_some() {
             if self.items_run + job.bite as usize > self.quota() {
@@ -80,11 +81,11 @@ impl<'a> Laggard<'a> {
                 true => own.claim_front(job.bite as usize, self.slowed(2) as usize),
                 false => own.claim_one().map(|item| item..item + 1),
             };
-            let Some(items) = items else { return };
+            let Some(items) = items else { return self.items_run != 0 };
             self.items_run += items.len();
             job.run_span(team, seat, items);
         }
-        job.run_share(team, seat, own);
+        job.run_share(team, seat, own) || self.items_run != 0
     }
 
     /// How many items it can run before the job ends, if they are even.

@@ -5,6 +5,8 @@ use super::plan::Outcome;
 use super::team::{Need, Team};
 use super::tree::Branches;
 use super::unwind::guarded;
+use crate::observe::Part;
+use crate::sys::clock;
 use crate::sys::loan::Loan;
 use crate::sys::sync::{Relaxed, SeqCst, fence};
 use std::ptr;
@@ -57,6 +59,10 @@ impl Job<'_> {
     #[cold]
     #[inline(never)]
     fn finish_rescued(&self, team: &Team) -> Outcome {
+        if let Some(account) = &team.account {
+            let time = account.call_start()..clock::now();
+            self.conclude(team, 0, Part { time, has_run_items: true, ..Part::default() });
+        }
         self.finish(team, Branches::none(0))
     }
 

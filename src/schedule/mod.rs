@@ -4,6 +4,7 @@
 
 mod board;
 mod budget;
+mod controls;
 mod courtesy;
 mod errand;
 mod frame;
@@ -25,6 +26,7 @@ mod watch;
 mod work;
 
 pub use budget::Quota;
+pub use controls::{Controls, SpinLimit};
 pub use frame::{Frame, PoolId};
 pub use hosted::HostLoop;
 pub use lobby::Lobby;
@@ -33,8 +35,9 @@ pub use team::{Cores, Team};
 pub use unwind::guarded;
 pub use work::{GridWork, Work};
 
+use crate::observe::{Loop, Turnout};
 use crate::sys::census::Census;
-use crate::sys::clock::{self, MICROSECOND};
+use crate::sys::clock::{self, MICROSECOND, Nanos};
 use crate::sys::float::{Added, Mode};
 use crate::sys::memory::{OutOfMemory, try_arc, try_box};
 use crate::sys::sync::Arc;
@@ -79,15 +82,30 @@ pub struct Scheduler {
     board: Box<Board>,
     /// Counts the jobs, so that helpers can tell one from the next.
     jobs: u64,
+    /// The loop of the call in progress, if that is observed, and how many threads it has invited.
+    observed: Option<Loop>,
+    invited: usize,
 }
 
 impl Scheduler {
-    pub fn new(
-        pool: PoolId, seats: usize, cores: Cores, is_hosted: bool,
-    ) -> Result<Self, OutOfMemory> {
-        let team = try_arc(Team::new(pool, seats, cores)?)?;
-        let planner = Planner::new(cores.count, team.steady_processors(), is_hosted)?;
-        Ok(Self { team, planner, board: try_box(Board::new())?, jobs: 0 })
+    pub fn new(team: Team, is_hosted: bool) -> Result<Self, OutOfMemory> {
+        let planner = Planner::new(team.processors, team.steady_processors(), is_hosted)?;
+        let (team, board) = (try_arc(team)?, try_box(Board::new())?);
+        Ok(Self { team, planner, board, jobs: 0, observed: None, invited: 1 })
+    }
+
+    /// Before a call. Returns the time, if it is observed.
+    pub fn begin_observing(&mut self, observed: Option<Loop>) -> Option<Nanos> {
+        (self.observed, self.invited) = (observed, 1);
+        observed.and(self.team.account.as_ref()).map(|account| account.begin_call())
+    }
+
+    pub fn end_observing(&self, start: Option<Nanos>) {
+        if let (Some(start), Some(observed), Some(account)) =
+            (start, self.observed, &self.team.account)
+        {
+            account.end_call(observed, start, Turnout { invited: self.invited, job: self.jobs });
+        }
     }
 
     pub fn team(&self) -> &Arc<Team> {
@@ -103,6 +121,7 @@ impl Scheduler {
             self.run_planned(call, threads, source)
         };
         if let Some(threads) = outcome.rescued_by {
+            self.invited = threads;
             self.planner.note_rescue(call.site, threads);
         }
     }
@@ -209,6 +228,7 @@ impl Scheduler {
         } else {
             plan.width
         };
+        self.invited = width;
         let job = Job {
             width,
             threads: threads.min(items).max(width) as u16,
@@ -251,6 +271,7 @@ impl Scheduler {
             may_defer: false,
             dynamic: false,
             timed: false,
+            observed: self.observed,
             float: Mode::current(),
             caller: ThreadId::current(),
         }

@@ -81,6 +81,10 @@ impl Work for Oversized<'_> {
         self.parts.len()
     }
 
+    fn shape(&self) -> (&[usize], &[usize]) {
+        self.work.shape()
+    }
+
     fn bands(&self, _threads: usize) -> usize {
         1
     }

@@ -11,6 +11,7 @@ use super::job::Job;
 use super::spin::{self, IdleLimit};
 use super::team::{Rest, Seen, Team};
 use super::watch::Watch;
+use crate::observe::Activity;
 use crate::sys::clock::{self, MICROSECOND, Nanos};
 use crate::sys::loan::Loan;
 
@@ -19,6 +20,8 @@ use crate::sys::loan::Loan;
 const WORKING_YIELDS: Nanos = 500 * MICROSECOND;
 /// How long a spinning helper can hold up a thread that has work, such as another pool's.
 const IDLE_YIELDS: Nanos = 5 * MICROSECOND;
+/// A spinning helper keeps no watch, so a longer spin pauses for a look at the door.
+const UNBROKEN_SPIN: Nanos = 500 * MICROSECOND;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tenure {
@@ -30,13 +33,19 @@ pub enum Tenure {
 
 /// Serves at a seat that this thread has taken, until it is no longer needed there.
 pub fn serve(team: &Team, seat: usize, tenure: Tenure) {
+    team.note(seat, Activity::Arrives);
+    attend(team, seat, tenure);
+    team.note(seat, Activity::Leaves);
+}
+
+fn attend(team: &Team, seat: usize, tenure: Tenure) {
     let mut helper = Helper::new(team, seat, tenure);
     let mut watch = Watch::new(team, seat, tenure);
     let mut roused = true;
     while !team.is_disbanded() {
         let has_worked = helper.has_news();
-        if has_worked {
-            helper.work();
+        if has_worked || helper.paused_spin.is_some() {
+            helper.work(has_worked);
         } else if roused {
             watch.begin();
         }
@@ -48,6 +57,7 @@ pub fn serve(team: &Team, seat: usize, tenure: Tenure) {
         let keeps_vigil =
             helper.errand.as_ref().is_none_or(|errand| errand.may_linger() && !has_worked);
         roused = match (watch.look(keeps_vigil), tenure) {
+            _ if helper.paused_spin.is_some() => false,
             (Some(length), _) => helper.rest(&watch, Rest::Doze(length)),
             (None, Tenure::Owned) => helper.rest(&watch, Rest::Sleep),
             (None, Tenure::Borrowed) if helper.leave(&watch) => return,
@@ -62,6 +72,8 @@ struct Helper<'a> {
     seen: Seen,
     limit: IdleLimit,
     idle_since: Option<Nanos>,
+    /// When a spin began that is to go on.
+    paused_spin: Option<Nanos>,
     courtesy: Courtesy,
     /// If the thread is borrowed.
     errand: Option<Errand<'a>>,
@@ -77,6 +89,7 @@ impl<'a> Helper<'a> {
             seen: seen.unwrap_or_default(),
             limit: IdleLimit::new(),
             idle_since: None,
+            paused_spin: None,
             // After the errand, whose start its last yield must not precede.
             courtesy: Courtesy::new(team, seat, tenure),
             errand,
@@ -89,7 +102,8 @@ impl<'a> Helper<'a> {
 
     /// Returns whether another thread woke it.
     fn rest(&self, watch: &Watch, rest: Rest) -> bool {
-        self.team.presence(self.seat).rest(rest, || self.has_work(watch, rest))
+        let presence = self.team.presence(self.seat);
+        self.team.parked(self.seat, || presence.rest(rest, || self.has_work(watch, rest)))
     }
 
     /// For a borrowed thread. False if it has to stay.
@@ -108,46 +122,65 @@ impl<'a> Helper<'a> {
         self.team.desk(self.seat).offer.is_news(self.seen)
     }
 
-    /// Takes offers for as long as they keep coming.
-    fn work(&mut self) {
-        if let Some(start) = self.idle_since.take() {
-            self.limit.missed(clock::since(start));
+    /// Takes offers for as long as they keep coming. Unless it `has_news`, it is in a paused spin.
+    fn work(&mut self, has_news: bool) {
+        let mut spin_start = self.paused_spin.take().filter(|_| !has_news);
+        if has_news && !self.take_first_offer() {
+            return;
         }
-        // A thread beyond the processors is there for items that block, and has rivals by design.
-        if self.seat >= self.team.processors {
-            return self.take_offer();
-        }
-        if !self.team.has_room_for(self.seat) {
-            self.courtesy.begin_visit(self.team);
-            return self.take_offer();
-        }
-        self.give_way(WORKING_YIELDS);
-        self.take_offer();
         while self.team.has_room_for(self.seat)
             && !self.give_way(WORKING_YIELDS)
-            && self.await_offer()
+            && self.await_offer(spin_start.take())
         {
             self.take_offer();
         }
     }
 
-    /// Spins. False if no offer came in time, or this thread should stop for another reason.
-    #[inline]
-    fn await_offer(&mut self) -> bool {
-        if let Some(errand) = &mut self.errand {
-            let (team, offer) = (self.team, &self.team.desk(self.seat).offer);
-            return !errand.is_over(self.courtesy.last_yield())
-                && errand.await_call(|| offer.is_news(self.seen), || team.is_resting());
+    /// Returns whether this thread may spin for the next.
+    #[inline(always)]
+    fn take_first_offer(&mut self) -> bool {
+        if let Some(start) = self.idle_since.take() {
+            self.limit.missed(clock::since(start));
         }
-        let mut idle_since = None;
-        while !spin::until(IDLE_YIELDS, || self.has_news() || self.team.is_resting()) {
-            let start = *idle_since.get_or_insert_with(|| clock::now().saturating_sub(IDLE_YIELDS));
+        // A thread beyond the processors is there for items that block, and has rivals by design.
+        let has_processor = self.seat < self.team.processors;
+        let has_room = has_processor && self.team.has_room_for(self.seat);
+        if has_room {
+            self.give_way(WORKING_YIELDS);
+        } else if has_processor {
+            self.courtesy.begin_visit(self.team);
+        }
+        self.take_offer();
+        has_room
+    }
+
+    /// Spins, or goes on with the spin that began at `spin_start`. False if no offer came in time,
+    /// or this thread should stop for another reason.
+    #[inline]
+    fn await_offer(&mut self, spin_start: Option<Nanos>) -> bool {
+        let (team, offer, seen) = (self.team, &self.team.desk(self.seat).offer, self.seen);
+        if let Some(errand) = &mut self.errand {
+            return !errand.is_over(self.courtesy.last_yield())
+                && errand.await_call(
+                    team.spin_limit(),
+                    || offer.is_news(seen),
+                    || team.is_resting(),
+                );
+        }
+        let (step, mut resumed) = (team.spin_limit().cap(IDLE_YIELDS), None);
+        while step != 0 && !spin::until(step, || offer.is_news(seen) || team.is_resting()) {
+            let resumed = *resumed.get_or_insert_with(|| clock::now().saturating_sub(step));
             if self.give_way(0) {
                 return false;
             }
+            let (start, now) = (spin_start.unwrap_or(resumed), self.courtesy.last_yield());
             // Wrapping: a clock that went back ends the spin.
-            if self.courtesy.last_yield().wrapping_sub(start) >= self.limit.get() {
-                self.idle_since = idle_since;
+            if now.wrapping_sub(start) >= team.spin_limit().fixed().unwrap_or(self.limit.get()) {
+                self.idle_since = Some(start);
+                return false;
+            }
+            if now.wrapping_sub(resumed) >= UNBROKEN_SPIN {
+                self.paused_spin = Some(start);
                 return false;
             }
         }
@@ -175,18 +208,19 @@ impl<'a> Helper<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schedule::{Cores, PoolId, Quota};
+    use crate::schedule::{Controls, Cores, PoolId, Quota, SpinLimit};
+    use crate::sys::sync::Arc;
 
     #[test]
     fn a_helper_does_not_spin_while_the_team_rests() {
-        let team =
-            Team::new(PoolId(1), 2, Cores { count: 2, quota: Quota::NONE, are_unequal: false })
-                .unwrap();
+        let cores = Cores { count: 2, quota: Quota::NONE, are_unequal: false };
+        let controls = Arc::new(Controls::new(SpinLimit::default()));
+        let team = Team::new(PoolId(1), 2, cores, controls, None).unwrap();
         let mut helper = Helper::new(&team, 1, Tenure::Owned);
         team.rest();
         // A spin of any length yields.
-        assert!(!helper.await_offer() && helper.courtesy.last_yield() == 0);
+        assert!(!helper.await_offer(None) && helper.courtesy.last_yield() == 0);
         team.end_rest();
-        assert!(!helper.await_offer() && helper.courtesy.last_yield() != 0);
+        assert!(!helper.await_offer(None) && helper.courtesy.last_yield() != 0);
     }
 }

@@ -13,6 +13,9 @@ pub type Room = MaybeUninit<[usize; 16]>;
 pub trait Work: Sync {
     fn items(&self) -> usize;
 
+    /// Its ranges, and the tiles of the last ones.
+    fn shape(&self) -> (&[usize], &[usize]);
+
     /// The numbering of items that suits this many threads: see `Grid::walk_merged`.
     fn bands(&self, threads: usize) -> usize;
 
@@ -48,6 +51,10 @@ where
 {
     fn items(&self) -> usize {
         self.grid.items()
+    }
+
+    fn shape(&self) -> (&[usize], &[usize]) {
+        self.grid.shape()
     }
 
     fn bands(&self, threads: usize) -> usize {

@@ -24,6 +24,11 @@ pub fn now() -> Nanos {
     read(libc::CLOCK_MONOTONIC)
 }
 
+/// The clock by which files are dated.
+pub(super) fn calendar() -> Nanos {
+    read(libc::CLOCK_REALTIME)
+}
+
 #[inline]
 pub(super) fn read(clock: libc::clockid_t) -> Nanos {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };

@@ -4,7 +4,8 @@ use super::memory::OutOfMemory;
 use super::thread::without_cancellation;
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::fd::FromRawFd;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, FromRawFd};
 
 /// The file at the joined `path`. One that cannot be read is empty.
 pub fn read(path: &[&[u8]]) -> Result<Vec<u8>, OutOfMemory> {
@@ -26,7 +27,7 @@ pub fn read(path: &[&[u8]]) -> Result<Vec<u8>, OutOfMemory> {
 }
 
 /// `File::open` allocates for a long path.
-fn open(path: &[&[u8]]) -> Option<File> {
+pub fn open(path: &[&[u8]]) -> Option<File> {
     let mut joined = [0; libc::PATH_MAX as usize];
     let mut rest = &mut joined[..libc::PATH_MAX as usize - 1];
     path.iter().try_for_each(|part| rest.write_all(part)).ok()?;
@@ -34,6 +35,14 @@ fn open(path: &[&[u8]]) -> Option<File> {
     unsafe {
         let descriptor = libc::open(joined.as_ptr().cast(), libc::O_RDONLY | libc::O_CLOEXEC);
         (descriptor >= 0).then(|| File::from_raw_fd(descriptor))
+    }
+}
+
+pub fn status(file: &File) -> Option<libc::stat> {
+    let mut status = MaybeUninit::uninit();
+    // SAFETY: `fstat` fills it when it succeeds.
+    unsafe {
+        (libc::fstat(file.as_raw_fd(), status.as_mut_ptr()) == 0).then(|| status.assume_init())
     }
 }
 

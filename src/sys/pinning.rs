@@ -10,6 +10,7 @@ use super::sync::{AtomicU32, Relaxed};
 use super::topology::{self, Topology};
 use std::cell::Cell;
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::ptr;
 
 /// What a worker adds to its processor's load. A place kept for a caller adds less, so that another
@@ -90,37 +91,41 @@ pub struct Places {
     loads: &'static Loads,
     allowed: Affinity,
     candidates: Affinity,
-    /// For seats 1 and up. Workers beyond these may run on any candidate.
+    /// Seat 0 is the caller's, unless that only waits.
+    first_seat: usize,
+    /// From the first seat on. Workers beyond these may run on any candidate.
     workers: Vec<usize>,
     caller: Option<usize>,
 }
 
 impl Places {
-    /// `None` if nothing is to be pinned.
+    /// For workers in these `seats`. `None` if nothing is to be pinned.
     pub fn claim(
-        pinning: &Pinning, allowed: Option<&Affinity>, workers: usize,
+        pinning: &Pinning, allowed: Option<&Affinity>, seats: Range<usize>,
     ) -> Result<Option<Self>, OutOfMemory> {
-        let Some(allowed) = allowed.filter(|_| !matches!(pinning, Pinning::Off) && workers != 0)
+        let Some(allowed) =
+            allowed.filter(|_| !matches!(pinning, Pinning::Off) && !seats.is_empty())
         else {
             return Ok(None);
         };
         let machine = &topology::MACHINE;
         machine.learn_speeds(b"").and(machine.learn_cores(b""))?;
-        let places = Self::on(machine, &LOADS, pinning, allowed, workers, processors::current())?;
+        let places = Self::on(machine, &LOADS, pinning, allowed, seats, processors::current())?;
         Ok(Some(places).filter(|places| !places.workers.is_empty()))
     }
 
     fn on(
         topology: &'static Topology, loads: &'static Loads, pinning: &Pinning, allowed: &Affinity,
-        workers: usize, here: usize,
+        seats: Range<usize>, here: usize,
     ) -> Result<Self, OutOfMemory> {
         let candidates = pinning.among(allowed);
-        let count = workers.min(candidates.count());
+        let count = seats.len().min(candidates.count());
         let mut places = Self {
             topology,
             loads,
             allowed: *allowed,
             candidates,
+            first_seat: seats.start,
             workers: try_vec(count)?,
             caller: None,
         };
@@ -129,7 +134,7 @@ impl Places {
             places.workers.extend(processor);
             // The caller is not pinned, but its serial work needs a fast core too. A list is the
             // workers' alone.
-            if worker == 0 && matches!(pinning, Pinning::Cores) {
+            if worker == 0 && seats.start != 0 && matches!(pinning, Pinning::Cores) {
                 places.caller = places.take(CALLER, here);
             }
         }
@@ -162,9 +167,9 @@ impl Places {
         }
     }
 
-    /// The most threads that can run at once, with the caller.
+    /// The most threads that can run at once, with a caller that works.
     pub fn room(&self) -> usize {
-        self.candidates.count() + 1
+        self.candidates.count() + self.first_seat
     }
 
     /// For the worker of `seat`.
@@ -173,7 +178,10 @@ impl Places {
     /// `self` outlasts this thread.
     pub unsafe fn pin_this_thread(&self, seat: usize) {
         PLACES.set(self);
-        let own = self.workers.get(seat - 1).map(|&processor| Affinity::from_iter([processor]));
+        let own = self
+            .workers
+            .get(seat - self.first_seat)
+            .map(|&processor| Affinity::from_iter([processor]));
         own.as_ref().unwrap_or(&self.candidates).apply_to_this_thread();
     }
 }
@@ -199,7 +207,7 @@ mod tests {
         let allowed = Affinity::parse(allowed.as_bytes()).unwrap();
         move |text, workers| {
             let pinning = Pinning::parse(text.as_bytes()).unwrap();
-            Places::on(topology, loads, &pinning, &allowed, workers, 0).unwrap()
+            Places::on(topology, loads, &pinning, &allowed, 1..workers + 1, 0).unwrap()
         }
     }
 

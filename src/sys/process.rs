@@ -1,5 +1,7 @@
-//! Matters of the whole process: loading, the environment, stderr and `errno`.
+//! Matters of the whole process: loading, exit, the environment, stderr and `errno`.
 
+use super::clock::{self, Nanos};
+use super::sync::{AtomicU64, Relaxed};
 use super::thread::without_cancellation;
 use super::{fork, modules};
 use std::ffi::CStr;
@@ -9,6 +11,9 @@ use std::{fmt, io};
 #[used]
 #[unsafe(link_section = ".init_array.00100")]
 static ON_LOADING: extern "C" fn() = on_loading;
+
+/// Relaxed throughout: it is written before any other code of ours can run.
+static LOADED_AT: AtomicU64 = AtomicU64::new(0);
 
 extern "C" fn on_loading() {
     // A program starts with an `errno` of zero.
@@ -20,8 +25,28 @@ extern "C" fn on_loading() {
     // the middle of unloading, or on a thread for which a constructor waits, holding the loader's
     // lock.
     modules::pin(on_loading as *const _);
+    LOADED_AT.store(clock::calendar(), Relaxed);
     set_errno(errno);
 }
+
+pub(super) fn loaded_at() -> Nanos {
+    LOADED_AT.load(Relaxed)
+}
+
+/// Has `exit` call a function, after the exit handlers and the module's other destructors.
+macro_rules! at_exit {
+    ($function:path) => {
+        #[used]
+        #[unsafe(link_section = ".fini_array.00100")]
+        static AT_EXIT: extern "C" fn() = {
+            extern "C" fn run() {
+                $function();
+            }
+            run
+        };
+    };
+}
+pub(crate) use at_exit;
 
 /// Lends `read` an environment variable. It is empty if unset, and in a setuid process.
 pub fn with_variable<R>(name: &CStr, read: impl FnOnce(&[u8]) -> R) -> R {
@@ -33,7 +58,7 @@ pub fn with_variable<R>(name: &CStr, read: impl FnOnce(&[u8]) -> R) -> R {
     }
 }
 
-/// Writes one line to stderr, without the lock that a fork could leave held.
+/// Writes a line to stderr, without the lock that a fork could leave held.
 pub fn warn(message: fmt::Arguments) {
     let line = format!("{message}\n");
     // SAFETY: the line has that many bytes. Nothing more can be done if stderr is closed.

@@ -31,8 +31,9 @@ pub struct Thread {
 unsafe impl Send for Thread {}
 
 impl Thread {
-    /// Starts a thread that takes no process-directed signal. `None` if the system refuses.
-    pub fn spawn<F: Fn() + Send + 'static>(main: F) -> Option<Self> {
+    /// Starts a thread that takes no process-directed signal. `None` if the system refuses. A
+    /// `stack_size` of zero is the platform's default.
+    pub fn spawn<F: Fn() + Send + 'static>(stack_size: usize, main: F) -> Option<Self> {
         extern "C" fn start<F: Fn()>(main: *mut c_void) -> *mut c_void {
             // SAFETY: only this thread uses it until it is joined.
             unsafe { (*main.cast::<F>())() };
@@ -40,18 +41,37 @@ impl Thread {
         }
 
         let main = Box::into_raw(try_box(main).ok()?);
-        let mut id = MaybeUninit::uninit();
         // SAFETY: `main` points to the `F` that `start::<F>` expects.
-        let status = with_signals_blocked(|| unsafe {
-            libc::pthread_create(id.as_mut_ptr(), ptr::null(), start::<F>, main.cast())
-        });
-        if status != 0 {
+        let Some(id) = (unsafe { create(stack_size, start::<F>, main.cast()) }) else {
             // SAFETY: no thread started, so the box is still ours.
             drop(unsafe { Box::from_raw(main) });
             return None;
-        }
-        // SAFETY: `pthread_create` succeeded, so it wrote the identifier.
-        Some(Self { id: unsafe { id.assume_init() }, main })
+        };
+        Some(Self { id, main })
+    }
+}
+
+/// # Safety
+/// A new thread may call `start` with `argument`.
+#[inline(never)]
+unsafe fn create(
+    stack_size: usize, start: extern "C" fn(*mut c_void) -> *mut c_void, argument: *mut c_void,
+) -> Option<libc::pthread_t> {
+    /// Every page size divides it.
+    const GRANULE: usize = 64 << 10;
+    let (mut id, mut room) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    let attributes = room.as_mut_ptr();
+    // SAFETY: the attributes are initialised first and destroyed last, and a thread that has
+    // started has an identifier.
+    unsafe {
+        libc::pthread_attr_init(attributes);
+        let size = stack_size.max(libc::PTHREAD_STACK_MIN).next_multiple_of(GRANULE);
+        libc::pthread_attr_setstacksize(attributes, size);
+        let chosen = if stack_size == 0 { ptr::null() } else { attributes.cast_const() };
+        let status =
+            with_signals_blocked(|| libc::pthread_create(id.as_mut_ptr(), chosen, start, argument));
+        libc::pthread_attr_destroy(attributes);
+        (status == 0).then(|| id.assume_init())
     }
 }
 
@@ -59,6 +79,11 @@ impl Drop for Thread {
     fn drop(&mut self) {
         // SAFETY: only this value joins the thread, which is then done with the box.
         unsafe {
+            // A hook has dropped its own pool, and still runs from the box.
+            if libc::pthread_equal(self.id, libc::pthread_self()) != 0 {
+                libc::pthread_detach(self.id);
+                return;
+            }
             without_cancellation(|| libc::pthread_join(self.id, ptr::null_mut()));
             drop(Box::from_raw(self.main));
         }
@@ -105,6 +130,16 @@ impl Usage {
 pub fn set_name(name: &CStr) {
     // SAFETY: the name is a C string, and the calling thread is alive.
     unsafe { libc::pthread_setname_np(libc::pthread_self(), name.as_ptr()) };
+}
+
+/// What the system's tools know this thread by: its number, and its name with zeros after it.
+pub fn label() -> (u32, [u8; 16]) {
+    let mut name = [0; 16];
+    // SAFETY: the kernel writes at most 16 bytes.
+    unsafe {
+        libc::prctl(libc::PR_GET_NAME, name.as_mut_ptr());
+        (libc::syscall(libc::SYS_gettid) as u32, name)
+    }
 }
 
 /// For libc's cancellation points, from which a pending `pthread_cancel` would unwind through us.

@@ -1,13 +1,16 @@
 //! Nothing is pinned.
 
 use super::memory::OutOfMemory;
+use std::ops::Range;
 
 pub struct Pinning;
 
 pub enum Places {}
 
 impl Places {
-    pub fn claim(_: &Pinning, _: Option<&()>, _: usize) -> Result<Option<Self>, OutOfMemory> {
+    pub fn claim(
+        _: &Pinning, _: Option<&()>, _: Range<usize>,
+    ) -> Result<Option<Self>, OutOfMemory> {
         Ok(None)
     }
 

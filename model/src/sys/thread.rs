@@ -24,7 +24,7 @@ pub struct Thread {
 unsafe impl Send for Thread {}
 
 impl Thread {
-    pub fn spawn(main: impl FnOnce() + 'static) -> Option<Self> {
+    pub fn spawn(_stack_size: usize, main: impl FnOnce() + 'static) -> Option<Self> {
         if world::with(|world| world.refuses_threads) {
             return None;
         }

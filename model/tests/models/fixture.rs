@@ -3,9 +3,9 @@
 use loom::cell::UnsafeCell;
 use pthreadpool_model::grid::{Grid, Tile};
 use pthreadpool_model::helpers::Supply;
-use pthreadpool_model::pool::{self, Core, Flags, Identity};
+use pthreadpool_model::observe::Code;
+use pthreadpool_model::pool::{self, Core, Flags, Identity, Setup};
 use pthreadpool_model::sys::clock::{self, Nanos};
-use pthreadpool_model::sys::pinning::Pinning;
 use pthreadpool_model::sys::sync::{AtomicU32, Relaxed};
 use pthreadpool_model::sys::thread::{self, Thread};
 use pthreadpool_model::world;
@@ -88,7 +88,11 @@ impl Pool {
     }
 
     pub fn on(threads: usize, supply: Supply) -> Self {
-        let core = Box::into_raw(Core::create(threads, supply, &Pinning).unwrap());
+        Self::with(threads, supply, Setup::default())
+    }
+
+    pub fn with(threads: usize, supply: Supply, setup: Setup) -> Self {
+        let core = Box::into_raw(Core::create(threads, supply, setup).unwrap());
         Self { core, scratch: Box::into_raw(Box::default()) }
     }
 
@@ -108,7 +112,7 @@ impl Pool {
 
     /// Starts a thread that uses the pool.
     pub fn spawn(self, main: impl FnOnce(Self) + 'static) -> Thread {
-        Thread::spawn(move || main(self)).unwrap()
+        Thread::spawn(0, move || main(self)).unwrap()
     }
 
     /// Makes the first call at a site, so that the pool knows its cost, without starting a thread.
@@ -146,7 +150,8 @@ impl Pool {
         let flags = Flags { stop_spinning: call.stop_spinning, ..Flags::default() };
         let run = if call.dynamic { pool::run::<1, 1, true> } else { pool::run::<1, 1, false> };
         let threw = panic::catch_unwind(AssertUnwindSafe(|| {
-            run(Some(core), grid, Identity { code: call.site, data: 0, guess: None }, flags, task);
+            let identity = Identity { code: Code::Function(call.site), data: 0, guess: None };
+            run(Some(core), grid, identity, flags, task);
         }));
         input.increment();
         for (item, runs) in runs.iter().enumerate() {

@@ -56,7 +56,7 @@ unsafe extern "C-unwind" fn schedule(
         Manner::RunsInline(number) if number == host.tasks.get() => run(),
         Manner::Throws(number) if number == host.tasks.get() => panic::resume_unwind(Box::new(())),
         _ => {
-            let thread = Thread::spawn(run);
+            let thread = Thread::spawn(0, run);
             host.threads.borrow_mut().extend(thread);
         }
     }

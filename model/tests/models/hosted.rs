@@ -24,7 +24,7 @@ impl HostLoop for Host {
         // SAFETY: the threads are joined before this returns or unwinds.
         let task = unsafe { mem::transmute::<&dyn Fn(usize), &'static dyn Fn(usize)>(task) };
         let _threads: Vec<_> =
-            (0..self.elsewhere).map(|index| Thread::spawn(move || task(index))).collect();
+            (0..self.elsewhere).map(|index| Thread::spawn(0, move || task(index))).collect();
         (self.meanwhile)();
         (self.elsewhere..count).for_each(task);
     }

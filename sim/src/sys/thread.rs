@@ -10,7 +10,7 @@ use std::ffi::CStr;
 pub struct Thread(usize);
 
 impl Thread {
-    pub fn spawn(main: impl FnOnce() + 'static) -> Option<Self> {
+    pub fn spawn(_stack_size: usize, main: impl FnOnce() + 'static) -> Option<Self> {
         world::spend(|costs| costs.thread_start);
         Some(Self(world::spawn(main)))
     }

@@ -106,7 +106,7 @@ fn no_call_waits_for_a_core_that_is_away() {
 fn busy_threads_cost_little_more_than_their_cores() {
     simulate(Machine::of(8), || {
         let (pool, call) = (Pool::new(0), even(Kind::Dynamic, 128, 600 * US));
-        let _busy = [(); 2].map(|()| Thread::spawn(|| compute(250 * MS)));
+        let _busy = [(); 2].map(|()| Thread::spawn(0, || compute(250 * MS)));
         pool.mean(call, 100 * MS, 1);
         let mean = pool.mean(call, 100 * MS, 1);
         assert!(mean < 130 * US, "{mean}");

@@ -27,7 +27,8 @@ impl HostLoop for Host {
     fn run(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
         // SAFETY: the threads are joined before this returns.
         let task: &'static dyn Fn(usize) = unsafe { mem::transmute(task as &dyn Fn(usize)) };
-        let _threads: Vec<_> = (1..count).map(|index| Thread::spawn(move || task(index))).collect();
+        let _threads: Vec<_> =
+            (1..count).map(|index| Thread::spawn(0, move || task(index))).collect();
         task(0);
     }
 
@@ -147,7 +148,7 @@ fn run(seed: u64) {
         let program = Arc::new(Program { pool: Pool::on(threads, supply), ids, may_throw });
         let rivals = program.clone();
         let rival =
-            (rng.u8(..4) == 0).then(|| Thread::spawn(move || rivals.run(!seed >> 8, false)));
+            (rng.u8(..4) == 0).then(|| Thread::spawn(0, move || rivals.run(!seed >> 8, false)));
         program.run(seed, rival.is_none());
     });
 }

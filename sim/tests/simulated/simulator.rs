@@ -18,7 +18,7 @@ fn a_line_makes_one_transfer_at_a_time_at_the_cost_of_its_distance() {
             let waits = Arc::new(std::sync::Mutex::new(Vec::new()));
             let reader = |_| {
                 let (word, waits) = (word.clone(), waits.clone());
-                Thread::spawn(move || {
+                Thread::spawn(0, move || {
                     compute(start - world::now());
                     let wait = time(|| _ = word.load(Relaxed));
                     waits.lock().unwrap().push(wait);
@@ -41,7 +41,7 @@ fn work_takes_longer_on_a_slow_core_a_shared_one_and_one_that_is_away() {
         (took + 50 * US) / (100 * US)
     };
     assert_eq!(ten_milliseconds(&[FULL_SPEED / 4], || None), 400);
-    assert_eq!(ten_milliseconds(&[FULL_SPEED], || Thread::spawn(|| compute(5 * MS))), 150);
+    assert_eq!(ten_milliseconds(&[FULL_SPEED], || Thread::spawn(0, || compute(5 * MS))), 150);
     let away = || (world::after(MS, || world::take_away(0, 3 * MS)), None).1;
     assert_eq!(ten_milliseconds(&[FULL_SPEED], away), 130);
     let migrates = || (world::after(4 * MS, || world::exchange([0, 1])), None).1;

@@ -17,12 +17,13 @@ pub use presence::{Need, Rest};
 pub use share::{MAX_ITEMS, Share};
 
 use super::tree::Branches;
-use super::{Frame, PoolId, Quota, Source};
+use super::{Controls, Frame, PoolId, Quota, Source, SpinLimit};
+use crate::observe::{Account, Activity};
 use crate::sys::clock::Nanos;
 use crate::sys::memory::{OutOfMemory, try_slice};
 use crate::sys::processors;
 use crate::sys::sync::{
-    AtomicBool, AtomicU32, AtomicUsize, CachePadded, Relaxed, SeqCst, fence, yield_now,
+    Arc, AtomicBool, AtomicU32, AtomicUsize, CachePadded, Relaxed, SeqCst, fence, yield_now,
 };
 use desk::Desk;
 use door::Door;
@@ -36,6 +37,9 @@ pub struct Team {
     pub(super) pool: PoolId,
     pub(super) processors: usize,
     pub(super) quota: Quota,
+    pub controls: Arc<Controls>,
+    /// If the pool is observed.
+    pub(super) account: Option<Arc<Account>>,
     /// A seat's index is its thread's id. Seat 0 is the caller's.
     seats: Box<[Seat]>,
     pub(super) speeds: Speeds,
@@ -80,12 +84,17 @@ pub struct Cores {
 }
 
 impl Team {
-    pub(super) fn new(pool: PoolId, seats: usize, cores: Cores) -> Result<Self, OutOfMemory> {
+    pub fn new(
+        pool: PoolId, seats: usize, cores: Cores, controls: Arc<Controls>,
+        account: Option<Arc<Account>>,
+    ) -> Result<Self, OutOfMemory> {
         let processors = cores.count;
         Ok(Self {
             pool,
             processors,
             quota: cores.quota,
+            controls,
+            account,
             seats: try_slice(seats, |_| Seat::default())?,
             speeds: Speeds::new(seats, cores.are_unequal)?,
             abandoned: AtomicBool::new(false),
@@ -131,8 +140,27 @@ impl Team {
 
     /// Any call that `action` makes on the pool nests, under the id of `seat`.
     #[inline(always)]
-    pub(super) fn as_seat<R>(&self, seat: usize, action: impl FnOnce() -> R) -> R {
+    pub fn as_seat<R>(&self, seat: usize, action: impl FnOnce() -> R) -> R {
         Frame::within(self.pool, seat, action)
+    }
+
+    #[inline(always)]
+    pub fn spin_limit(&self) -> SpinLimit {
+        self.controls.spin_limit()
+    }
+
+    /// For the thread of `seat`.
+    pub fn note(&self, seat: usize, activity: Activity) {
+        self.account.as_ref().inspect(|account| account.note(seat, activity));
+    }
+
+    /// For the thread of `seat`. `sleep` returns whether another thread woke it, and so does this.
+    pub fn parked(&self, seat: usize, sleep: impl FnOnce() -> bool) -> bool {
+        self.note(seat, Activity::Parks);
+        let was_woken = sleep();
+        let is_wanted = was_woken && self.account.is_some() && !self.is_disbanded();
+        self.note(seat, if is_wanted { Activity::WakesUp } else { Activity::Stirs });
+        was_woken
     }
 
     /// Makes sure that a thread will attend to `seat`. A `SeqCst` fence must come between
@@ -259,7 +287,7 @@ impl Team {
     }
 
     #[inline(always)]
-    pub(super) fn is_resting(&self) -> bool {
+    pub fn is_resting(&self) -> bool {
         // Relaxed: as in `rest`.
         self.resting.load(Relaxed)
     }

@@ -1,0 +1,117 @@
+//! The name of the function at an address.
+
+use object::read::elf::{FileHeader, Sym};
+use object::{NativeEndian, elf};
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::fs::File;
+use std::os::fd::AsRawFd;
+use std::{mem, ptr, slice};
+
+use super::files;
+use super::modules::Module;
+
+#[cfg(target_pointer_width = "64")]
+type Header = elf::FileHeader64<NativeEndian>;
+#[cfg(target_pointer_width = "32")]
+type Header = elf::FileHeader32<NativeEndian>;
+
+const PROGRAM: &[u8] = b"/proc/self/exe";
+
+/// Its symbol, also a static one; else its module and the offset that `addr2line` takes; else, if
+/// the module has been unloaded, the address.
+pub fn name_of(address: usize) -> String {
+    let Some((path, offset)) = locate(address) else { return format!("{address:#x}") };
+    let is_program = path.is_empty();
+    let symbol = |image: &[u8]| symbol_at(image, offset).map(demangle);
+    let file = files::open(&[if is_program { PROGRAM } else { &path }]);
+    file.and_then(|file| with_contents(&file, symbol)).unwrap_or_else(|| {
+        let module = if is_program { program_name() } else { file_name(&path) };
+        format!("{module}+{offset:#x}")
+    })
+}
+
+pub fn program_name() -> String {
+    file_name(
+        files::split(&files::read(&[b"/proc/self/cmdline"]).unwrap_or_default(), 0)
+            .next()
+            .unwrap_or_default(),
+    )
+}
+
+fn file_name(path: &[u8]) -> String {
+    String::from_utf8_lossy(files::split(path, b'/').last().unwrap_or(path)).into_owned()
+}
+
+/// The module's path, which is empty for the program, and the address within its file.
+fn locate(address: usize) -> Option<(Vec<u8>, usize)> {
+    type Search = (usize, Option<(Vec<u8>, usize)>);
+
+    unsafe extern "C" fn visit(
+        module: *mut libc::dl_phdr_info, _size: usize, search: *mut c_void,
+    ) -> c_int {
+        // SAFETY: it is the search below, and the loader lends the module for this visit.
+        let ((address, found), module) = unsafe { (&mut *search.cast::<Search>(), &*module) };
+        // SAFETY: as above.
+        let segments = unsafe { slice::from_raw_parts(module.dlpi_phdr, module.dlpi_phnum.into()) };
+        let offset = address.wrapping_sub(module.dlpi_addr as usize);
+        let holds = segments.iter().any(|segment| {
+            let inside = offset.wrapping_sub(segment.p_vaddr as usize);
+            segment.p_type == libc::PT_LOAD && inside < segment.p_memsz as usize
+        });
+        // SAFETY: as above.
+        *found =
+            holds.then(|| (unsafe { CStr::from_ptr(module.dlpi_name) }.to_bytes().into(), offset));
+        holds.into()
+    }
+
+    let mut search: Search = (address, None);
+    // SAFETY: `visit` takes this search.
+    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
+    search.1
+}
+
+/// Mapped, because an engine's library can have hundreds of megabytes.
+fn with_contents<R>(file: &File, read: impl FnOnce(&[u8]) -> Option<R>) -> Option<R> {
+    let (length, file) = (files::status(file)?.st_size.try_into().ok()?, file.as_raw_fd());
+    // SAFETY: a loaded module's file is not changed in place, and the slice ends before the mapping.
+    unsafe {
+        let start =
+            libc::mmap(ptr::null_mut(), length, libc::PROT_READ, libc::MAP_PRIVATE, file, 0);
+        let start = Some(start).filter(|&start| start != libc::MAP_FAILED)?;
+        let result = read(slice::from_raw_parts(start.cast(), length));
+        libc::munmap(start, length);
+        result
+    }
+}
+
+fn symbol_at(image: &[u8], offset: usize) -> Option<&[u8]> {
+    let endian = NativeEndian::default();
+    let sections = Header::parse(image).ok()?.sections(endian, image).ok()?;
+    [elf::SHT_SYMTAB, elf::SHT_DYNSYM].iter().find_map(|&kind| {
+        let table = sections.symbols(endian, image, kind).ok()?;
+        let is_it = |symbol: &&<Header as FileHeader>::Sym| {
+            symbol.st_type() == elf::STT_FUNC && symbol.st_value(endian) as usize == offset
+        };
+        table.iter().find(is_it)?.name(endian, table.strings()).ok()
+    })
+}
+
+/// With the C++ runtime of the process, which any C++ task brings along.
+fn demangle(symbol: &[u8]) -> String {
+    type Demangle =
+        unsafe extern "C" fn(*const c_char, *mut c_char, *mut usize, *mut c_int) -> *mut c_char;
+    let runtimes =
+        Module::named(|name| name.starts_with(b"libstdc++") || name.starts_with(b"libc++"));
+    let demangled = runtimes.take_while(|_| symbol.starts_with(b"_Z")).find_map(|runtime| {
+        let (function, symbol) = (runtime.symbol(c"__cxa_demangle")?, [symbol, b"\0"].concat());
+        // SAFETY: that is its type in the C++ ABI. It gives NULL, or a C string from `malloc`.
+        unsafe {
+            let demangle = mem::transmute::<*mut c_void, Demangle>(function.as_ptr());
+            let name = demangle(symbol.as_ptr().cast(), ptr::null_mut(), ptr::null_mut(), &mut 0);
+            let copy = (!name.is_null()).then(|| CStr::from_ptr(name).to_bytes().to_vec());
+            libc::free(name.cast());
+            copy
+        }
+    });
+    String::from_utf8_lossy(demangled.as_deref().unwrap_or(symbol)).into_owned()
+}
