@@ -23,7 +23,7 @@ pub fn without_pool() -> Option<&'static Account> {
 pub struct Loop(pub NonZeroU16);
 
 impl Loop {
-    pub fn of(_: Code, _: &[usize], _: &[usize]) -> Self {
+    pub fn of(_: Code, _: (&[usize], &[usize])) -> Self {
         Self(NonZeroU16::MIN)
     }
 }

@@ -49,7 +49,7 @@ impl Loop {
         Self(NonZeroU16::new(number as u16).expect("numbers start at 1"))
     }
 
-    pub fn of(code: Code, ranges: &[usize], tiles: &[usize]) -> Self {
+    pub fn of(code: Code, (ranges, tiles): (&[usize], &[usize])) -> Self {
         Self::find(code, ranges, tiles, MOST_SHAPES)
             .or_else(|| Self::find(code, &[], &[], MOST_LOOPS - 2))
             .unwrap_or(Self::OTHERS)

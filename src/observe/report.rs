@@ -169,14 +169,14 @@ struct Name<'a>(&'a str);
 
 impl Display for Name<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let name = match self.0.rfind("(void*") {
-            Some(parameters) => &self.0[..parameters],
-            None => self.0,
-        };
+        // Every task's parameters begin so.
+        let parameters = self.0.as_bytes().windows(6).rposition(|part| part == b"(void*");
+        let name = parameters.and_then(|end| self.0.get(..end)).unwrap_or(self.0);
         let excess = name.chars().count().saturating_sub(WIDEST);
         out.write_str(if excess == 0 { "" } else { "..." })?;
         let tame = |letter: char| if letter.is_control() { '?' } else { letter };
-        name.chars().skip(excess).map(tame).try_for_each(|letter| out.write_char(letter))
+        let mut shown = name.chars().enumerate().filter(|&(index, _)| index >= excess);
+        shown.try_for_each(|(_, letter)| out.write_char(tame(letter)))
     }
 }
 

@@ -5,6 +5,7 @@ use super::timeline::{Event, Span, Timeline};
 use crate::sys::clock::{MICROSECOND, Nanos};
 use crate::sys::output::Output;
 use crate::sys::symbols;
+use std::ffi::CStr;
 use std::fmt::{self, Display, Write};
 use std::{io, process};
 
@@ -22,8 +23,8 @@ pub fn write(timeline: &Timeline, output: &Output) -> io::Result<()> {
         let begin = format!(",\n{{\"pid\":{pid},\"tid\":{tid},");
         if !tracks.contains(&tid) {
             tracks.push(tid);
-            let name = String::from_utf8_lossy(&name);
-            let name = Quoted(name.split('\0').next().unwrap_or_default());
+            let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy();
+            let name = Quoted(&name);
             _ = write!(text, r#"{begin}"ph":"M","name":"thread_name","args":{{"name":{name}}}}}"#);
         }
         for event in events {

@@ -14,7 +14,7 @@ pub use identity::Identity;
 pub use run::{Flags, run};
 
 use crate::helpers::{Crew, Executor, Recipe, Supply};
-use crate::observe::{Account, Meter};
+use crate::observe::{Account, Code, Meter};
 use crate::schedule::{Call, Frame, Lobby, PoolId, SpinLimit, Work};
 use crate::sys::clock::{self, MILLISECOND};
 use crate::sys::float::Added;
@@ -144,16 +144,21 @@ impl Core {
             .and_then(|(is_unplanned, turn)| is_unplanned.then_some(Some(turn)))
     }
 
-    /// Runs a call of more than one item. `nested_as` is the id that this thread holds already.
-    #[inline(always)]
-    fn call(&self, work: &dyn Work, site: u64, manner: Manner, cap: u16, nested_as: Option<usize>) {
-        if let Some(thread) = nested_as {
+    /// Runs a call that no quick way takes. `nested_as` is the id that this thread holds already.
+    #[inline(never)]
+    fn call(
+        &self, work: &dyn Work, site: u64, manner: Manner, cap: u16, nested_as: Option<usize>,
+        code: Code,
+    ) {
+        if !self.is_plain {
+            self.call_by_detour(work, site, manner, cap, nested_as, code);
+        } else if let Some(thread) = nested_as {
             self.call_nested(work, thread, manner.rests);
         } else if self.threads() == 1 {
             self.rest_if(manner.rests);
             work.run_all(0);
         } else {
-            self.call_in_turn(work, site, manner, cap);
+            self.in_turn(|| work.run_all(0), |crew| self.lead(crew, work, site, manner, cap));
         }
     }
 
@@ -161,11 +166,6 @@ impl Core {
     fn call_nested(&self, work: &dyn Work, thread: usize, rests: bool) {
         self.rest_if(rests);
         self.lobby.run_nested(self.id(), || work.run_all(thread));
-    }
-
-    #[inline(never)]
-    fn call_in_turn(&self, work: &dyn Work, site: u64, manner: Manner, cap: u16) {
-        self.in_turn(|| work.run_all(0), |crew| self.lead(crew, work, site, manner, cap));
     }
 
     /// Has `lead` make a call with the crew, or if that cannot be had, `alone` make it without.

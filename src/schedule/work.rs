@@ -44,6 +44,23 @@ pub struct GridWork<const N: usize, const TILED: usize, const DYNAMIC: bool, F> 
     pub task: F,
 }
 
+impl<const N: usize, const TILED: usize, const DYNAMIC: bool, F> GridWork<N, TILED, DYNAMIC, F>
+where
+    F: Fn(usize, Tile<N>) -> bool + Sync + Copy,
+{
+    /// Runs every item under id 0. Only a loop that is often a single task call is worth a copy.
+    #[inline(always)]
+    pub fn run_at_once(&self) {
+        if DYNAMIC && N <= 2 { self.walk(0) } else { self.run_all(0) }
+    }
+
+    #[inline(always)]
+    fn walk(&self, thread: usize) {
+        let grid = if DYNAMIC { self.grid.merged() } else { self.grid };
+        grid.walk(0, |tile| (self.task)(thread, tile));
+    }
+}
+
 impl<const N: usize, const TILED: usize, const DYNAMIC: bool, F> Work
     for GridWork<N, TILED, DYNAMIC, F>
 where
@@ -69,10 +86,9 @@ where
         unsafe { &mut *room.as_mut_ptr().cast::<MaybeUninit<Self>>() }.write(*self)
     }
 
-    #[inline]
+    #[inline(never)]
     fn run_all(&self, thread: usize) {
-        let grid = if DYNAMIC { self.grid.merged() } else { self.grid };
-        grid.walk(0, |tile| (self.task)(thread, tile));
+        self.walk(thread);
     }
 
     fn run_span(
