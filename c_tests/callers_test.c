@@ -80,6 +80,7 @@ static void await_rival(void* argument, size_t thread) {
 }
 
 static void check_no_waiting(const struct fixture* fixture) {
+  if (fixture->caller_waits) return;
   struct rivalry rivalry = {.pool = fixture->pool, .rival_items = fixture->threads == 1 ? 5 : 1};
   meet(fixture->pool, 0, await_rival, &rivalry);
   CHECK(rivalry.rival_ran == rivalry.rival_items);

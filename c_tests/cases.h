@@ -40,10 +40,13 @@ struct fixture {
   struct host* host;
   /* On a host's blocking loop, a blocked item may hold up others, and none may throw. */
   bool is_hosted;
+  /* Then no item runs on the caller. */
+  bool caller_waits;
 };
 
 /* Runs `check` on a new pool of each kind with at least `least_threads`: NULL (which counts as 0),
- * 1, 2 and 8 own threads, and 4 on an executor and on a host's loop. In hosts/, on each adapter. */
+ * 1, 2 and 8 own threads, 4 on an executor and on a host's loop, 3 with counters, and 2 with a
+ * caller that waits. In hosts/, on each adapter. */
 void on_each_pool(size_t least_threads, void (*check)(const struct fixture*));
 
 /* Repeats cheap calls often enough for a pool to learn that they are not worth sharing. */

@@ -131,7 +131,7 @@ void ThrowBesideHelper(const fixture* fixture, size_t items, size_t cheap_calls)
 }
 
 void CheckExceptions(const fixture* fixture) {
-  if (fixture->is_hosted) return;
+  if (fixture->is_hosted || fixture->caller_waits) return;
   ThrowBesideHelper(fixture, 100000, 0);
   ThrowBesideHelper(fixture, SIZE_MAX, 0);
   ThrowBesideHelper(fixture, 100, LEARNING_CALLS);
@@ -162,7 +162,7 @@ void CheckExceptions(const fixture* fixture) {
 }
 
 void CheckInnerExceptions(const fixture* fixture) {
-  if (fixture->is_hosted) return;
+  if (fixture->is_hosted || fixture->caller_waits) return;
   const std::thread::id caller = std::this_thread::get_id();
   const pthreadpool_t second = pthreadpool_create(2);
   for (const pthreadpool_t inner : {fixture->pool, second}) {

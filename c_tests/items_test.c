@@ -28,7 +28,8 @@ static void record(struct call* call, const struct visit* visit) {
   const struct span span = check_visit(call, &ledger->tiling, visit);
   EXPECT(visit->thread < ledger->fixture->threads);
   if (ledger->fixture->threads == 1 || ledger->tiling.items == 1) {
-    EXPECT(on_caller && visit->thread == 0 && span.first == ledger->next_in_order);
+    EXPECT(on_caller != ledger->fixture->caller_waits);
+    EXPECT(visit->thread == 0 && span.first == ledger->next_in_order);
     ledger->next_in_order += span.count;
   }
   bool* id_in_use = call->shape->has_thread ? &ledger->id_in_use[visit->thread] : &(bool){false};

@@ -1,6 +1,4 @@
 /* Pinning, by option and by variable. src/sys/pinning.rs tests the order on larger machines. */
-#include <errno.h>
-#include <pthreadpool_ext.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +6,7 @@
 
 #include "cases.h"
 #include "host.h"
+#include "options.h"
 
 enum { MOST_THREADS = 4, UNPINNED = -1 };
 
@@ -49,8 +48,7 @@ static int take_place_of(pthreadpool_t pool, size_t thread) {
 }
 
 static pthreadpool_t pinned(size_t threads, const char* pin) {
-  return pthreadpool_create_with_options(
-      &(struct pthreadpool_options){sizeof(struct pthreadpool_options), threads, pin});
+  return POOL_WITH(.threads_count = threads, .pin = pin);
 }
 
 static const char* list_of(int place) {
@@ -124,26 +122,14 @@ OWN_CASE(a_child_forked_on_a_pinned_worker_is_not_pinned) {
   pthreadpool_destroy(pool);
 }
 
-OWN_CASE(senseless_options_give_null) {
-  const char* const pins[] = {"all", "3-1", "1,", "99999", "8000"};
-  for (size_t i = 0; i < COUNT_OF(pins); i++) {
-    errno = 0;
-    CHECK_THAT(pinned(2, pins[i]) == NULL && errno == EINVAL, "%s", pins[i]);
-  }
-  errno = 0;
-  CHECK(!pthreadpool_create_with_options(&(struct pthreadpool_options){0}) && errno == EINVAL);
-}
-
-OWN_CASE(options_of_a_later_version_work_unless_they_ask_for_more) {
-  struct {
-    struct pthreadpool_options known;
-    size_t later;
-  } options = {{sizeof options, 3, NULL}, 0};
-  const pthreadpool_t pool = pthreadpool_create_with_options(&options.known);
-  CHECK(pthreadpool_get_threads_count(pool) == 3);
+OWN_CASE(if_the_caller_waits_every_worker_gets_a_core) {
+  keep_to_two();
+  const pthreadpool_t pool =
+      POOL_WITH(.threads_count = 2, .pin = "cores", .flags = PTHREADPOOL_OPTION_CALLER_WAITS);
+  int places[2];
+  meet(pool, 0, note_place, places);
+  CHECK(places[0] + places[1] == 1 && places[0] != UNPINNED && places[1] != UNPINNED);
   pthreadpool_destroy(pool);
-  options.later = 1;
-  CHECK(pthreadpool_create_with_options(&options.known) == NULL && errno == EINVAL);
 }
 
 OWN_CASE(the_variable_pins_own_threads_unless_an_option_says_otherwise) {

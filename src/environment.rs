@@ -30,6 +30,8 @@ static UNSET: Environment = Environment {
 /// Null until read. Not a `Once`, which a fork can leave locked.
 static CURRENT: AtomicPtr<Environment> = AtomicPtr::new(ptr::null_mut());
 
+pub const TRACE: &CStr = c"PTHREADPOOL_TRACE";
+
 const YES: &[&str] = &["1", "on", "yes", "true"];
 const NO: &[&str] = &["0", "off", "no", "false"];
 
@@ -77,7 +79,7 @@ impl Environment {
         });
         let wants_report =
             reader.read(c"PTHREADPOOL_REPORT", "1 or 0", "0", |word| switch(word, YES, NO));
-        let trace_path = reader.read(c"PTHREADPOOL_TRACE", "a file's name", "off", |word| {
+        let trace_path = reader.read(TRACE, "a file's name", "off", |word| {
             let path = if is_among(word, NO) { &[] } else { word };
             let copy = |mut copy: Vec<u8>| {
                 copy.extend(path);

@@ -8,7 +8,7 @@ use crate::schedule::SpinLimit;
 use crate::sys::memory::{OutOfMemory, try_box};
 use crate::sys::pinning::Pinning;
 use crate::sys::sync::{AtomicBool, Relaxed};
-use crate::sys::{cpuinfo, fork, process};
+use crate::sys::{cpuinfo, fork, process, thread};
 use std::ops::RangeInclusive;
 
 /// A size outside these is in the wrong unit. Workers start late, so it would only show as a pool
@@ -69,7 +69,12 @@ impl Options<'_> {
             most_threads: environment.most_threads,
             pinning: Some(pinning),
             spin_limit: self.spin_limit.unwrap_or(SpinLimit::new(environment.spin_micros)),
-            workers: WorkerOptions { stack_size, name, on_start, on_end },
+            workers: WorkerOptions {
+                stack_size: thread::stack_with_room_for(stack_size),
+                name,
+                on_start,
+                on_end,
+            },
             caller_waits: self.caller_waits,
             counters: self.counters,
         };

@@ -23,6 +23,9 @@ fn the_shared_library_exports_upstreams_symbols_and_the_extensions_only() {
     assert_eq!(expected.len(), 58);
     let extensions = [
         "get_version",
+        "get_counters",
+        "visit_loop_counters",
+        "set_spin_limit",
         "create_hosted",
         "create_with_options",
         "parallelize_1d_tile_1d_dynamic_with_cost",

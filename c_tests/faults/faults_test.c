@@ -1,9 +1,9 @@
 /* Whatever fails, a loop is correct or `create` returns NULL, and nothing is left behind. */
 #include <errno.h>
-#include <pthreadpool_ext.h>
 
 #include "cases.h"
 #include "host.h"
+#include "options.h"
 #include "seam.h"
 
 /* Runs `life` with the fault at its first opportunity, then at its second, and so on to the last:
@@ -48,8 +48,7 @@ OWN_CASE(any_allocation_may_fail) {
 static void live_pinned(void* unused) {
   (void)unused;
   errno = 0;
-  const pthreadpool_t pool = pthreadpool_create_with_options(
-      &(struct pthreadpool_options){sizeof(struct pthreadpool_options), 3, "cores"});
+  const pthreadpool_t pool = POOL_WITH(.threads_count = 3, .pin = "cores");
   CHECK(pool != NULL || errno == ENOMEM);
   if (pool != NULL) use_and_recover(pool);
   pthreadpool_destroy(pool);
@@ -59,6 +58,22 @@ static void live_pinned(void* unused) {
 OWN_CASE(any_allocation_may_fail_while_the_machine_is_read_and_workers_are_placed) {
   pretend_unequal_processors(2);
   fail_each_in_turn(NO_MEMORY, live_pinned, NULL);
+}
+
+static void live_with_options(void* unused) {
+  errno = 0;
+  const pthreadpool_t pool =
+      POOL_WITH(.threads_count = 3, .on_worker_start = do_nothing, .hook_context = unused,
+                .flags = PTHREADPOOL_OPTION_COUNTERS | PTHREADPOOL_OPTION_CALLER_WAITS);
+  CHECK(pool != NULL || errno == ENOMEM || errno == EAGAIN);
+  if (pool != NULL) use_and_recover(pool);
+  pthreadpool_destroy(pool);
+  expect_nothing_held();
+}
+
+OWN_CASE(any_allocation_or_thread_may_fail_with_counters_hooks_and_a_caller_that_waits) {
+  fail_each_in_turn(NO_MEMORY, live_with_options, NULL);
+  fail_each_in_turn(NO_THREAD, live_with_options, NULL);
 }
 
 /* Real threads in a tree of three levels, for the sanitizers to watch. */

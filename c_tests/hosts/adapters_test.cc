@@ -23,7 +23,7 @@ struct TbbThreads : tbb::global_control {
 
 void Use(const char* name, pthreadpool_t pool, bool is_hosted, void (*check)(const fixture*)) {
   CHECK_THAT(pthreadpool_get_threads_count(pool) == kThreads, "%s", name);
-  const fixture fixture = {name, pool, kThreads, nullptr, is_hosted};
+  const fixture fixture = {name, pool, kThreads, nullptr, is_hosted, false};
   check(&fixture);
   pthreadpool_destroy(pool);
 }

@@ -3,7 +3,6 @@
  * The seed fixes the calls and the odds of each fault; the system decides how they interleave. */
 #include <errno.h>
 #include <inttypes.h>
-#include <pthreadpool_ext.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,10 +11,18 @@
 
 #include "calls.h"
 #include "host.h"
+#include "options.h"
 #include "process.h"
 #include "seam.h"
 
-enum { MOST_CALLERS = 4, BURSTS_PER_ROUND = 2400, REPORTS = 10, BORROWING = 1, HOSTED = 2 };
+enum {
+  MOST_CALLERS = 4,
+  BURSTS_PER_ROUND = 2400,
+  REPORTS = 10,
+  BORROWING = 1,
+  HOSTED = 2,
+  COUNTING = 3
+};
 
 static const size_t SHARED_THREADS[SHARED_POOLS] = {2, 4, 4, 3, MOST_THREADS};
 
@@ -36,8 +43,9 @@ static void swap_host(enum host_manner manner) {
 /* Without memory, the caller goes on with a NULL pool. */
 static void replace_pool(struct checked_pool* own, uint64_t* sequence) {
   pthreadpool_destroy(own->pool);
-  own->pool = pthreadpool_create(pick(sequence, 7));
-  CHECK(own->pool != NULL || errno == ENOMEM);
+  own->pool =
+      POOL_WITH(.threads_count = pick(sequence, 7), .flags = pick(sequence, 2) * pick(sequence, 4));
+  CHECK(own->pool != NULL || errno == ENOMEM || errno == EAGAIN);
   note(NEW_POOL, 1);
 }
 
@@ -62,7 +70,10 @@ static void* be_caller(void* argument) {
       replace_pool(&own, sequence);
     } else if (lot < 200) {
       pthreadpool_release_executor_threads(pool->pool);
-    } else if (lot < 500) {
+    } else if (lot < 250) {
+      static const int32_t limits[] = {PTHREADPOOL_SPIN_AUTO, PTHREADPOOL_SPIN_AUTO, 0, 2000};
+      pthreadpool_set_spin_limit(pool->pool, limits[lot % COUNT_OF(limits)]);
+    } else if (lot < 550) {
       /* With a count of 1, rivals' calls overlap, and share id 0. */
       const size_t threads = (pool == &own ? 1 : 2) + pick(sequence, 2) * pick(sequence, 8);
       pthreadpool_set_threads_count(pool->pool, lot % 4 == 0 ? 0 : threads);
@@ -118,9 +129,11 @@ static void create_shared_pools(void) {
   loop_host = host_create(SHARED_THREADS[HOSTED] - 1, HOST_THREADS);
   for (size_t i = 0; i < SHARED_POOLS; i++) {
     const size_t threads = SHARED_THREADS[i];
-    shared_pools[i].pool = i == BORROWING ? host_pool(host, threads)
-                           : i == HOSTED  ? pthreadpool_create_hosted(host_loop, loop_host, threads)
-                                          : pthreadpool_create(threads);
+    shared_pools[i].pool =
+        i == BORROWING  ? host_pool(host, threads)
+        : i == HOSTED   ? pthreadpool_create_hosted(host_loop, loop_host, threads)
+        : i == COUNTING ? POOL_WITH(.threads_count = threads, .flags = PTHREADPOOL_OPTION_COUNTERS)
+                        : pthreadpool_create(threads);
     shared_pools[i].promises_progress = i != BORROWING && i != HOSTED;
     shared_pools[i].first_inner = i + 1;
     /* Starts every thread, so that what the pools hold stays the same from here on. */

@@ -5,13 +5,13 @@
 
 use super::launcher::Launcher;
 use crate::observe::Activity;
-use crate::schedule::Team;
 use crate::schedule::spin::{self, IdleLimit};
-use crate::sys::clock::{self, MICROSECOND, Nanos};
+use crate::schedule::{RIVAL_RUN, Team};
+use crate::sys::clock::{self, LONGEST_STEP, MICROSECOND, Nanos};
 use crate::sys::float::{Adopted, Mode};
 use crate::sys::futex;
 use crate::sys::memory::try_arc;
-use crate::sys::sync::{Acquire, Arc, AtomicU32, Relaxed, Release, UnsafeCell};
+use crate::sys::sync::{Acquire, Arc, AtomicU32, Relaxed, Release, UnsafeCell, yield_now};
 use crate::sys::thread::Thread;
 use std::mem;
 
@@ -20,8 +20,10 @@ const PROXY: u32 = 1;
 /// Beside the holder: the other one sleeps.
 const AWAITED: u32 = 2;
 
-/// How soon a spin notices a new limit.
+/// How soon a spin notices a new limit, and yields: the holder may need this very processor.
 const SPIN_STEP: Nanos = 5 * MICROSECOND;
+/// After a yield that a rival made long, waits are sleeps for this many times as long.
+const CROWDED_FACTOR: Nanos = 32;
 
 type Action<'a> = dyn FnMut() + 'a;
 
@@ -49,39 +51,77 @@ impl Baton {
         self.holder.load(Acquire) & !AWAITED == holder
     }
 
-    /// Spins for as long as `limit` says, and then has `sleep` run the rest of the wait.
-    fn await_turn(
-        &self, me: u32, learnt: &mut IdleLimit, limit: impl Fn(Nanos) -> Nanos,
-        sleep: impl FnOnce(&dyn Fn()),
-    ) {
+    fn sleep_until_with(&self, me: u32) {
+        let other = me ^ (CALLER ^ PROXY);
+        while !self.is_with(me) {
+            // Relaxed: the mark and the pass change the same word, so one sees the other.
+            let _ = self.holder.compare_exchange(other, other | AWAITED, Relaxed, Relaxed);
+            futex::wait(&self.holder, other | AWAITED, None);
+        }
+    }
+}
+
+/// One side's way to wait for the baton.
+struct Waiter {
+    me: u32,
+    /// Whether the caller has a processor beside the workers. If not, it shares the proxy's, and a
+    /// spin would hold up the very thread that it waits for.
+    may_spin: bool,
+    learnt: IdleLimit,
+    /// The start and the length of the last long yield.
+    crowded: (Nanos, Nanos),
+}
+
+impl Waiter {
+    fn new(me: u32, may_spin: bool) -> Self {
+        Self { me, may_spin, learnt: IdleLimit::new(), crowded: (0, 0) }
+    }
+
+    #[inline(never)]
+    fn wait(&mut self, baton: &Baton, team: &Team) {
         let start = clock::now();
-        // Wrapping: a clock that went back ends the spin.
-        while let Some(left @ 1..) =
-            limit(learnt.get()).checked_sub(clock::now().wrapping_sub(start))
-        {
-            if spin::until(left.min(SPIN_STEP), || self.is_with(me)) {
-                return;
+        if self.spin(baton, team, start) {
+            return;
+        }
+        let sleep = || baton.sleep_until_with(self.me);
+        if self.me == PROXY {
+            team.parked(0, || {
+                sleep();
+                true
+            });
+        } else {
+            sleep();
+        }
+        self.learnt.missed(clock::since(start));
+    }
+
+    /// Whether the baton came. Wrapping: a clock that went back ends the spin, and the crowding.
+    fn spin(&mut self, baton: &Baton, team: &Team, start: Nanos) -> bool {
+        let is_crowded = start.wrapping_sub(self.crowded.0) / CROWDED_FACTOR < self.crowded.1;
+        while self.may_spin && !is_crowded && !(self.me == PROXY && team.is_resting()) {
+            let limit = team.spin_limit().fixed().unwrap_or(self.learnt.get());
+            let left = limit.saturating_sub(clock::now().wrapping_sub(start));
+            if left == 0 {
+                break;
+            }
+            if spin::until(left.min(SPIN_STEP), || baton.is_with(self.me)) {
+                return true;
+            }
+            let before = clock::now();
+            yield_now();
+            if let length @ RIVAL_RUN.. = clock::since(before) {
+                self.crowded = (before, length.min(LONGEST_STEP));
+                break;
             }
         }
-        let other = me ^ (CALLER ^ PROXY);
-        sleep(&|| {
-            while !self.is_with(me) {
-                // Relaxed: the mark and the pass change the same word, so one sees the other.
-                let _ = self.holder.compare_exchange(other, other | AWAITED, Relaxed, Relaxed);
-                futex::wait(&self.holder, other | AWAITED, None);
-            }
-        });
-        learnt.missed(clock::since(start));
+        false
     }
 }
 
 pub struct Proxy {
     baton: Arc<Baton>,
     team: Arc<Team>,
-    /// Whether the caller has a processor beside the workers. If not, it shares the proxy's, and a
-    /// spin would hold up the very thread that it waits for.
-    may_spin: bool,
-    callers_limit: IdleLimit,
+    caller: Waiter,
     _thread: Thread,
 }
 
@@ -93,8 +133,12 @@ impl Proxy {
         let proxys = baton.clone();
         let thread =
             Launcher::start(launcher, team, 0, move |team| serve(&proxys, team, may_spin))?;
-        let (team, callers_limit) = (team.clone(), IdleLimit::new());
-        Some(Self { baton, team, may_spin, callers_limit, _thread: thread })
+        Some(Self {
+            baton,
+            team: team.clone(),
+            caller: Waiter::new(CALLER, may_spin),
+            _thread: thread,
+        })
     }
 
     /// Has the proxy run `action`, as a task of seat 0 and in this thread's floating-point mode.
@@ -105,10 +149,7 @@ impl Proxy {
         // SAFETY: only the lifetime changes, and the proxy is done with it before we return.
         let action = unsafe { mem::transmute::<*mut Action, *mut Action<'static>>(action) };
         self.hand_over(Some((action, Mode::current())));
-        let Self { baton, team, may_spin, callers_limit, .. } = self;
-        let limit =
-            |learnt| if *may_spin { team.spin_limit().fixed().unwrap_or(learnt) } else { 0 };
-        baton.await_turn(CALLER, callers_limit, limit, |sleep| sleep());
+        self.caller.wait(&self.baton, &self.team);
     }
 
     fn hand_over(&mut self, call: Option<(*mut Action<'static>, Mode)>) {
@@ -125,22 +166,15 @@ impl Drop for Proxy {
 }
 
 fn serve(baton: &Baton, team: &Team, may_spin: bool) {
-    let mut learnt = IdleLimit::new();
-    let limit = |learnt| match may_spin && !team.is_resting() {
-        true => team.spin_limit().fixed().unwrap_or(learnt),
-        false => 0,
-    };
+    let mut waiter = Waiter::new(PROXY, may_spin);
     loop {
         team.note(0, Activity::Waits);
-        baton.await_turn(PROXY, &mut learnt, limit, |sleep| {
-            team.parked(0, || {
-                sleep();
-                true
-            });
-        });
+        waiter.wait(baton, team);
         team.note(0, Activity::Leaves);
         // SAFETY: we hold the baton.
         let Some((action, mode)) = baton.call.with_mut(|call| unsafe { *call }) else { return };
+        // A call that makes no job would leave the last one's request standing.
+        team.end_rest();
         let adopted = Adopted::new(mode);
         // SAFETY: the caller lends it until the baton is back.
         team.as_seat(0, unsafe { &mut *action });

@@ -50,7 +50,10 @@ struct Calls {
     inline: Sum,
     inline_time: Sum,
     shared: Sum,
-    shared_time: Sum,
+    /// Inline, but counted by its parts: the watcher came, and stayed out.
+    watched: Sum,
+    /// Of these two kinds.
+    parted_time: Sum,
     invited_time: Sum,
 }
 
@@ -126,6 +129,7 @@ impl Account {
     pub fn begin_call(&self) -> Nanos {
         let now = clock::now();
         self.sheets[0].call_start.set(now);
+        self.sheets[0].last_job.set(0);
         now
     }
 
@@ -137,12 +141,12 @@ impl Account {
     #[inline(never)]
     pub fn end_call(&self, task: Loop, start: Nanos, Turnout { invited, job }: Turnout) -> Nanos {
         let (calls, took) = (&self.calls[task.number()], clock::since(start));
-        if invited == 1 {
+        if invited == 1 && (job == 0 || self.sheets[0].last_job.get() != job) {
             calls.inline.add(1);
             calls.inline_time.add(took);
         } else {
-            calls.shared.add_alone(1);
-            calls.shared_time.add_alone(took);
+            if invited == 1 { &calls.watched } else { &calls.shared }.add_alone(1);
+            calls.parted_time.add_alone(took);
             calls.invited_time.add_alone(took.wrapping_mul(invited as u64));
         }
         self.trace(start, took, job, Span::Call { task, invited: invited as u16 });
@@ -197,10 +201,10 @@ impl Account {
         let calls = &self.calls[task.number()];
         let (inline_calls, inline_time) = (calls.inline.get(), calls.inline_time.get());
         let mut all = Counters {
-            inline_calls,
+            inline_calls: inline_calls + calls.watched.get(),
             shared_calls: calls.shared.get(),
             threads_used: inline_calls,
-            call_ns: inline_time.wrapping_add(calls.shared_time.get()),
+            call_ns: inline_time.wrapping_add(calls.parted_time.get()),
             task_ns: inline_time,
             invited_ns: inline_time.wrapping_add(calls.invited_time.get()),
             ..Counters::default()

@@ -4,13 +4,13 @@ use super::report::Report;
 use super::summary::Summary;
 use super::timeline::Timeline;
 use super::{Account, Kind, Profile, trace};
-use crate::environment::Environment;
+use crate::environment::{Environment, TRACE};
 use crate::sys::memory::{OutOfMemory, try_arc};
 use crate::sys::output::Output;
 use crate::sys::per_process::PerProcess;
 use crate::sys::sync::{Arc, Mutex};
 use crate::sys::{fork, process};
-use std::io;
+use std::{io, mem};
 
 static JOURNAL: PerProcess<Journal> = PerProcess::new();
 
@@ -26,7 +26,7 @@ struct Books {
     closed: Summary,
     pools: u16,
     /// `None` until the file has been asked for.
-    output: Option<io::Result<Output>>,
+    output: Option<Option<Output>>,
 }
 
 impl Journal {
@@ -42,8 +42,11 @@ impl Journal {
         let journal = JOURNAL.get_or_make(|| Self::new(!trace_path.is_empty()))?;
         // Now, so that a bad path shows at once, and neither `chdir` nor a child comes first.
         if journal.timeline.is_some() {
-            let claim =
-                || Output::claim(trace_path).inspect_err(|error| complain(trace_path, error));
+            let claim = || {
+                Output::claim(TRACE, trace_path)
+                    .inspect_err(|error| complain(trace_path, error))
+                    .ok()
+            };
             journal.books.lock().output.get_or_insert_with(claim);
         }
         Ok(Some(journal))
@@ -84,14 +87,20 @@ impl Journal {
             }
             return;
         };
-        let Books { open, closed, output, .. } = &mut *journal.books.lock();
-        if let (Some(timeline), Some(Ok(output))) = (&journal.timeline, output) {
-            _ = trace::write(timeline, output).inspect_err(|error| complain(trace_path, error));
+        // Outside the lock: naming a task takes the loader's, whose holder may be creating a pool.
+        let Ok((mut summary, output)) = journal.close_books() else { return };
+        if let (Some(timeline), Some(output)) = (&journal.timeline, output) {
+            _ = trace::write(timeline, &output).inspect_err(|error| complain(trace_path, error));
         }
-        open.iter().for_each(|account| closed.add_pool(account));
-        let without_pool = journal.without_pool.get().inspect(|account| closed.add_calls(account));
+        let without_pool = journal.without_pool.get().inspect(|account| summary.add_calls(account));
         let calls_without_pool = without_pool.map_or(0, |account| account.total().inline_calls);
-        print(Report { summary: Some(closed), calls_without_pool });
+        print(Report { summary: Some(&summary), calls_without_pool });
+    }
+
+    fn close_books(&self) -> Result<(Summary, Option<Output>), OutOfMemory> {
+        let Books { open, closed, output, .. } = &mut *self.books.lock();
+        open.iter().for_each(|account| closed.add_pool(account));
+        Ok((mem::replace(closed, Summary::new()?), output.take().flatten()))
     }
 }
 

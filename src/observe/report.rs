@@ -11,7 +11,9 @@ use std::process;
 /// In each of the two tables.
 const ROWS: usize = 6;
 /// Of a task's name, in letters.
-const WIDEST: usize = 60;
+const WIDEST: usize = 48;
+/// The same where its shape follows.
+const NARROWER: usize = 28;
 
 pub struct Report<'a> {
     /// `None` if the process has had no pool and no call.
@@ -22,7 +24,12 @@ pub struct Report<'a> {
 impl Display for Report<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let (version, program) = (env!("CARGO_PKG_VERSION"), symbols::program_name());
-        write!(out, "pthreadpool {version} in {} (process {})", Name(&program), process::id())?;
+        write!(
+            out,
+            "pthreadpool {version} in {} (process {})",
+            Name(&program, WIDEST),
+            process::id()
+        )?;
         let Some(summary) = self.summary else {
             return out.write_str(
                 "\nNo call arrived, and no pool was created. If this program runs parallel loops, it \
@@ -113,19 +120,23 @@ fn write_table(
         let Some(task) = left.max_by_key(rank) else { break };
         if index == 0 {
             out.write_str(
-                "\n\n    Calls  Shared      Time      Each      Lost  Threads  Balance  ",
+                "\n\n    Calls  Shared      Time      Each      Lost  Threads  Speed-up  Balance  ",
             )?;
             out.write_str(match table {
                 Table::Tasks => "Costliest tasks",
-                Table::Loops => "Loops that lose most: number, task, ranges/tiles",
+                Table::Loops => "Loops that lose most (ranges/tiles)",
             })?;
         }
         write_figures(out, &rows[task.number()])?;
         match table {
-            Table::Tasks => write!(out, "{}", Name(names.of(task)))?,
-            Table::Loops => {
-                write!(out, "#{} {}  {}", task.number(), Name(names.of(task)), task.shape())?
-            }
+            Table::Tasks => write!(out, "{}", Name(names.of(task), WIDEST))?,
+            Table::Loops => write!(
+                out,
+                "#{} {}  {}",
+                task.number(),
+                Name(names.of(task), NARROWER),
+                task.shape()
+            )?,
         }
         below = rank(&task);
     }
@@ -136,17 +147,20 @@ fn write_figures(out: &mut Formatter, row: &Counters) -> fmt::Result {
     let ratio = |part: u64, whole: u64, scale: u64| {
         (part.saturating_mul(scale).saturating_add(whole / 2)) / whole.max(1)
     };
-    let tenths = ratio(row.threads_used, row.calls(), 10);
+    let threads = ratio(row.threads_used, row.calls(), 10);
+    let speed_up = ratio(row.task_ns, row.call_ns, 10);
     write!(
         out,
-        "\n{:9} {:6}% {:>9} {:>9} {:>9} {:6}.{} {:7}%  ",
+        "\n{:9} {:6}% {:>9} {:>9} {:>9} {:6}.{} {:7}.{} {:7}%  ",
         row.calls(),
         ratio(row.shared_calls, row.calls(), 100),
         time(row.call_ns),
         time(ratio(row.call_ns, row.calls(), 1)),
         time(row.lost_ns),
-        tenths / 10,
-        tenths % 10,
+        threads / 10,
+        threads % 10,
+        speed_up / 10,
+        speed_up % 10,
         ratio(row.task_ns, row.invited_ns, 100),
     )
 }
@@ -165,14 +179,14 @@ fn time(length: Nanos) -> String {
 }
 
 /// Its end, where a C++ name differs from the next, and with nothing that a terminal would obey.
-struct Name<'a>(&'a str);
+struct Name<'a>(&'a str, usize);
 
 impl Display for Name<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         // Every task's parameters begin so.
         let parameters = self.0.as_bytes().windows(6).rposition(|part| part == b"(void*");
         let name = parameters.and_then(|end| self.0.get(..end)).unwrap_or(self.0);
-        let excess = name.chars().count().saturating_sub(WIDEST);
+        let excess = name.chars().count().saturating_sub(self.1);
         out.write_str(if excess == 0 { "" } else { "..." })?;
         let tame = |letter: char| if letter.is_control() { '?' } else { letter };
         let mut shown = name.chars().enumerate().filter(|&(index, _)| index >= excess);
@@ -194,8 +208,8 @@ mod tests {
 
     #[test]
     fn names_keep_their_ends_and_lose_parameters_and_control_letters() {
-        assert_eq!(Name("add(void*, unsigned long)").to_string(), "add");
-        assert_eq!(Name("a\x1b[2J\n").to_string(), "a?[2J?");
-        assert_eq!(Name(&"é".repeat(99)).to_string(), format!("...{}", "é".repeat(WIDEST)));
+        assert_eq!(Name("add(void*, unsigned long)", 9).to_string(), "add");
+        assert_eq!(Name("a\x1b[2J\n", 9).to_string(), "a?[2J?");
+        assert_eq!(Name(&"é".repeat(99), 9).to_string(), format!("...{}", "é".repeat(9)));
     }
 }

@@ -3,11 +3,11 @@
 use super::{Core, Manner};
 use crate::helpers::Crew;
 use crate::observe::{self, Account, Code, Loop, Meter};
-use crate::schedule::Work;
+use crate::schedule::{Frame, Work};
 
 #[inline(never)]
 pub(super) fn run_without_pool(work: &dyn Work, code: Code) {
-    run_here(observe::without_pool(), work, code, None);
+    run_here(observe::without_pool(), work, code, Frame::is_inside_any().then_some(0));
 }
 
 #[inline(never)]

@@ -12,7 +12,7 @@ use crate::sys::processors;
 use crate::sys::sync::yield_now;
 
 /// A thread that keeps the processor this long is a rival, and not the system's housekeeping.
-const RIVAL_RUN: Nanos = 500 * MICROSECOND;
+pub const RIVAL_RUN: Nanos = 500 * MICROSECOND;
 /// A rival that is there to stay turns up again within this time, which covers a few time slices.
 const RECURRENCE: Nanos = 20 * MILLISECOND;
 

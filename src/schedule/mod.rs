@@ -27,6 +27,7 @@ mod work;
 
 pub use budget::Quota;
 pub use controls::{Controls, SpinLimit};
+pub use courtesy::RIVAL_RUN;
 pub use frame::{Frame, PoolId};
 pub use hosted::HostLoop;
 pub use lobby::Lobby;

@@ -66,6 +66,13 @@ pub fn pin(address: *const c_void) {
     Module::open_holder(address, libc::RTLD_NODELETE);
 }
 
+/// A symbol of the program or of a module that was loaded globally. Unlike opening a module, this
+/// runs no constructor again during `exit`.
+pub fn global_symbol(name: &CStr) -> Option<NonNull<c_void>> {
+    // SAFETY: the name is a C string.
+    found(unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) })
+}
+
 fn found(result: *mut c_void) -> Option<NonNull<c_void>> {
     if result.is_null() {
         // SAFETY: no preconditions. It takes the message, which the program would get otherwise.
@@ -74,31 +81,48 @@ fn found(result: *mut c_void) -> Option<NonNull<c_void>> {
     NonNull::new(result)
 }
 
-/// A copy, because opening a module inside the walk would take the loader's locks out of order.
-fn nth_name(index: usize, room: &mut [u8]) -> Option<&CStr> {
-    type Search<'a> = (usize, &'a mut [u8]);
+/// What the loader lends of a module.
+pub struct Loaded<'a> {
+    /// Empty for the program.
+    pub path: &'a [u8],
+    /// How far its addresses are from those in its file.
+    pub bias: usize,
+    pub segments: &'a [Segment],
+}
 
+#[cfg(target_pointer_width = "64")]
+type Segment = libc::Elf64_Phdr;
+#[cfg(target_pointer_width = "32")]
+type Segment = libc::Elf32_Phdr;
+
+type Search<'a> = &'a mut dyn FnMut(&Loaded) -> bool;
+
+/// Whether there is one that `is_it`. That runs under a lock of the loader's, and opens no module.
+pub fn find_loaded(mut is_it: Search) -> bool {
     unsafe extern "C" fn visit(
-        module: *mut libc::dl_phdr_info, _size: usize, search: *mut c_void,
+        module: *mut libc::dl_phdr_info, _size: usize, is_it: *mut c_void,
     ) -> c_int {
-        // SAFETY: it is the search below.
-        let (to_skip, room) = unsafe { &mut *search.cast::<Search>() };
-        if *to_skip != 0 {
-            *to_skip -= 1;
-            return 0;
+        // SAFETY: it is the search below, and the loader lends the module for this visit.
+        unsafe {
+            let libc::dl_phdr_info { dlpi_name, dlpi_addr, dlpi_phdr, dlpi_phnum, .. } = *module;
+            let path = CStr::from_ptr(dlpi_name).to_bytes();
+            let segments = slice::from_raw_parts(dlpi_phdr, dlpi_phnum.into());
+            (*is_it.cast::<Search>())(&Loaded { path, bias: dlpi_addr as usize, segments }).into()
         }
-        // SAFETY: the loader lends the name for this visit.
-        let name = unsafe {
-            let name = (*module).dlpi_name;
-            slice::from_raw_parts(name.cast(), libc::strnlen(name, room.len() - 1))
-        };
-        room[..name.len()].copy_from_slice(name);
-        room[name.len()] = 0;
-        1
     }
 
-    let mut search: Search = (index, room);
-    // SAFETY: `visit` takes this search.
-    let was_found = unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) } != 0;
-    CStr::from_bytes_until_nul(search.1).ok().filter(|_| was_found)
+    // SAFETY: `visit` takes a search.
+    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut is_it).cast()) != 0 }
+}
+
+/// A copy, because opening a module inside the walk would take the loader's locks out of order.
+fn nth_name(index: usize, room: &mut [u8]) -> Option<&CStr> {
+    let mut earlier = 0..index;
+    let was_found = find_loaded(&mut |module| {
+        let length = module.path.len().min(room.len() - 1);
+        room[..length].copy_from_slice(&module.path[..length]);
+        room[length] = 0;
+        earlier.next().is_none()
+    });
+    CStr::from_bytes_until_nul(room).ok().filter(|_| was_found)
 }

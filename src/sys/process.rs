@@ -3,8 +3,9 @@
 use super::clock::{self, Nanos};
 use super::sync::{AtomicU64, Relaxed};
 use super::thread::without_cancellation;
-use super::{fork, modules};
+use super::{fork, modules, signals};
 use std::ffi::CStr;
+use std::os::fd::RawFd;
 use std::{fmt, io};
 
 /// Runs before any constructor of the module that holds this code.
@@ -58,13 +59,39 @@ pub fn with_variable<R>(name: &CStr, read: impl FnOnce(&[u8]) -> R) -> R {
     }
 }
 
+/// For the programs that this one starts. Does nothing if the variable is unset by now.
+pub(super) fn replace_variable(name: &CStr, value: &[u8]) {
+    // SAFETY: both are C strings. Only a new variable would move the table under another thread's
+    // `getenv`, and the old value is not freed.
+    unsafe {
+        if !libc::getenv(name.as_ptr()).is_null() {
+            libc::setenv(name.as_ptr(), [value, b"\0"].concat().as_ptr().cast(), 1);
+        }
+    }
+}
+
 /// Writes a line to stderr, without the lock that a fork could leave held.
 pub fn warn(message: fmt::Arguments) {
-    let line = format!("{message}\n");
-    // SAFETY: the line has that many bytes. Nothing more can be done if stderr is closed.
-    without_cancellation(|| unsafe {
-        libc::write(libc::STDERR_FILENO, line.as_ptr().cast(), line.len())
-    });
+    // Nothing more can be done if stderr is closed.
+    _ = write_all(libc::STDERR_FILENO, format!("{message}\n").as_bytes());
+}
+
+/// A pipe without a reader, or a limit on a file's size, gives an error and raises no signal.
+pub(super) fn write_all(descriptor: RawFd, mut bytes: &[u8]) -> io::Result<()> {
+    let mut write = || {
+        while !bytes.is_empty() {
+            // SAFETY: it has that many bytes.
+            match unsafe { libc::write(descriptor, bytes.as_ptr().cast(), bytes.len()) } {
+                written @ 1.. => bytes = &bytes[written as usize..],
+                _ => match io::Error::last_os_error() {
+                    error if error.raw_os_error() == Some(libc::EINTR) => {}
+                    error => return Err(error),
+                },
+            }
+        }
+        Ok(())
+    };
+    without_cancellation(|| signals::discarding(&[libc::SIGPIPE, libc::SIGXFSZ], &mut write))
 }
 
 pub fn set_errno(code: libc::c_int) {

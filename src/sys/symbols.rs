@@ -5,10 +5,11 @@ use object::{NativeEndian, elf};
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::fs::File;
 use std::os::fd::AsRawFd;
+use std::ptr::NonNull;
 use std::{mem, ptr, slice};
 
 use super::files;
-use super::modules::Module;
+use super::modules::{self, Module};
 
 #[cfg(target_pointer_width = "64")]
 type Header = elf::FileHeader64<NativeEndian>;
@@ -44,30 +45,17 @@ fn file_name(path: &[u8]) -> String {
 
 /// The module's path, which is empty for the program, and the address within its file.
 fn locate(address: usize) -> Option<(Vec<u8>, usize)> {
-    type Search = (usize, Option<(Vec<u8>, usize)>);
-
-    unsafe extern "C" fn visit(
-        module: *mut libc::dl_phdr_info, _size: usize, search: *mut c_void,
-    ) -> c_int {
-        // SAFETY: it is the search below, and the loader lends the module for this visit.
-        let ((address, found), module) = unsafe { (&mut *search.cast::<Search>(), &*module) };
-        // SAFETY: as above.
-        let segments = unsafe { slice::from_raw_parts(module.dlpi_phdr, module.dlpi_phnum.into()) };
-        let offset = address.wrapping_sub(module.dlpi_addr as usize);
-        let holds = segments.iter().any(|segment| {
+    let mut found = None;
+    modules::find_loaded(&mut |module| {
+        let offset = address.wrapping_sub(module.bias);
+        let holds = module.segments.iter().any(|segment| {
             let inside = offset.wrapping_sub(segment.p_vaddr as usize);
             segment.p_type == libc::PT_LOAD && inside < segment.p_memsz as usize
         });
-        // SAFETY: as above.
-        *found =
-            holds.then(|| (unsafe { CStr::from_ptr(module.dlpi_name) }.to_bytes().into(), offset));
-        holds.into()
-    }
-
-    let mut search: Search = (address, None);
-    // SAFETY: `visit` takes this search.
-    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
-    search.1
+        found = holds.then(|| (module.path.into(), offset));
+        holds
+    });
+    found
 }
 
 /// Mapped, because an engine's library can have hundreds of megabytes.
@@ -100,18 +88,28 @@ fn symbol_at(image: &[u8], offset: usize) -> Option<&[u8]> {
 fn demangle(symbol: &[u8]) -> String {
     type Demangle =
         unsafe extern "C" fn(*const c_char, *mut c_char, *mut usize, *mut c_int) -> *mut c_char;
-    let runtimes =
-        Module::named(|name| name.starts_with(b"libstdc++") || name.starts_with(b"libc++"));
-    let demangled = runtimes.take_while(|_| symbol.starts_with(b"_Z")).find_map(|runtime| {
-        let (function, symbol) = (runtime.symbol(c"__cxa_demangle")?, [symbol, b"\0"].concat());
+    const NAME: &CStr = c"__cxa_demangle";
+    let with = |function: Option<NonNull<c_void>>| {
+        let symbol = [symbol, b"\0"].concat();
         // SAFETY: that is its type in the C++ ABI. It gives NULL, or a C string from `malloc`.
         unsafe {
-            let demangle = mem::transmute::<*mut c_void, Demangle>(function.as_ptr());
+            let demangle = mem::transmute::<*mut c_void, Demangle>(function?.as_ptr());
             let name = demangle(symbol.as_ptr().cast(), ptr::null_mut(), ptr::null_mut(), &mut 0);
             let copy = (!name.is_null()).then(|| CStr::from_ptr(name).to_bytes().to_vec());
             libc::free(name.cast());
             copy
         }
-    });
+    };
+    let with_any = || {
+        let is_runtime =
+            |name: &[u8]| name.starts_with(b"libstdc++") || name.starts_with(b"libc++");
+        let global = modules::global_symbol(NAME);
+        let private = global
+            .is_none()
+            .then(|| Module::named(is_runtime).find(|module| module.symbol(NAME).is_some()))
+            .flatten();
+        with(global.or_else(|| private.as_ref()?.symbol(NAME)))
+    };
+    let demangled = symbol.starts_with(b"_Z").then(with_any).flatten();
     String::from_utf8_lossy(demangled.as_deref().unwrap_or(symbol)).into_owned()
 }

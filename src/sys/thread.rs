@@ -3,22 +3,12 @@
 
 use super::clock::{self, Nanos};
 use super::memory::try_box;
+use super::modules::{self, Loaded};
+use super::signals;
 pub use super::usage::Usage;
 use std::ffi::{CStr, c_void};
 use std::mem::{self, MaybeUninit};
 use std::ptr;
-
-/// Signals that a thread raises on itself. Blocked, they would bypass crash handlers and profilers.
-const OWN_SIGNALS: [libc::c_int; 8] = [
-    libc::SIGSEGV,
-    libc::SIGBUS,
-    libc::SIGFPE,
-    libc::SIGILL,
-    libc::SIGTRAP,
-    libc::SIGSYS,
-    libc::SIGABRT,
-    libc::SIGPROF,
-];
 
 /// A running thread, joined when dropped.
 pub struct Thread {
@@ -51,6 +41,21 @@ impl Thread {
     }
 }
 
+/// What to ask the system for, to have `size` bytes of stack: glibc takes thread-local storage out
+/// of it, and refuses a thread if that does not fit. Zero stays zero.
+pub fn stack_with_room_for(size: usize) -> usize {
+    let mut storage = 0;
+    let mut add = |module: &Loaded| {
+        let segments = module.segments.iter().filter(|segment| segment.p_type == libc::PT_TLS);
+        storage += segments.map(|tls| (tls.p_memsz + tls.p_align) as usize).sum::<usize>();
+        false
+    };
+    if size != 0 {
+        modules::find_loaded(&mut add);
+    }
+    size + storage
+}
+
 /// # Safety
 /// A new thread may call `start` with `argument`.
 #[inline(never)]
@@ -68,8 +73,9 @@ unsafe fn create(
         let size = stack_size.max(libc::PTHREAD_STACK_MIN).next_multiple_of(GRANULE);
         libc::pthread_attr_setstacksize(attributes, size);
         let chosen = if stack_size == 0 { ptr::null() } else { attributes.cast_const() };
-        let status =
-            with_signals_blocked(|| libc::pthread_create(id.as_mut_ptr(), chosen, start, argument));
+        let status = signals::with_foreign_blocked(|| {
+            libc::pthread_create(id.as_mut_ptr(), chosen, start, argument)
+        });
         libc::pthread_attr_destroy(attributes);
         (status == 0).then(|| id.assume_init())
     }
@@ -163,21 +169,4 @@ pub(super) fn without_cancellation<R>(action: impl FnOnce() -> R) -> R {
 #[cfg(target_os = "android")]
 pub(super) fn without_cancellation<R>(action: impl FnOnce() -> R) -> R {
     action()
-}
-
-/// A new thread inherits the mask, so there is no moment at which it could take a signal.
-fn with_signals_blocked<R>(action: impl FnOnce() -> R) -> R {
-    let (mut blocked, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    // SAFETY: `sigfillset` initialises `blocked`, and `pthread_sigmask` initialises `before`.
-    unsafe {
-        libc::sigfillset(blocked.as_mut_ptr());
-        for signal in OWN_SIGNALS {
-            libc::sigdelset(blocked.as_mut_ptr(), signal);
-        }
-        libc::pthread_sigmask(libc::SIG_SETMASK, blocked.as_ptr(), before.as_mut_ptr());
-    }
-    let result = action();
-    // SAFETY: `before` was initialised above.
-    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
-    result
 }

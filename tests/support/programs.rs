@@ -9,8 +9,16 @@ const FIXTURES: [&str; 6] =
     ["each_pool.c", "fixtures.c", "process.c", "sandbox.c", "shapes.c", "tiling.c"];
 
 /// The cases of functions that upstream lacks.
-const EXTENSION_CASES: [&str; 4] =
-    ["cap_test.c", "hosted_test.cc", "parallel_for_test.cc", "pinning_test.c"];
+const EXTENSION_CASES: [&str; 8] = [
+    "cap_test.c",
+    "counters_test.c",
+    "environment_test.c",
+    "hosted_test.cc",
+    "options_test.c",
+    "parallel_for_test.cc",
+    "pinning_test.c",
+    "waiting_test.c",
+];
 
 /// A program from C and C++ files, to which `c_tests/support` is added.
 pub struct Program {

@@ -7,6 +7,7 @@ mod host;
 mod hosted;
 mod sharing;
 mod tree;
+mod waiting;
 mod watching;
 mod weakenings;
 

@@ -1,5 +1,6 @@
 //! The real scheduler on simulated machines. Every run is the same, so times can be asserted.
 
+mod controls;
 mod fixture;
 mod hosted;
 mod policies;

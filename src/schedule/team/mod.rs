@@ -279,7 +279,7 @@ impl Team {
     }
 
     #[inline(always)]
-    pub(super) fn end_rest(&self) {
+    pub fn end_rest(&self) {
         if self.is_resting() {
             // Relaxed: as in `rest`.
             self.resting.store(false, Relaxed);

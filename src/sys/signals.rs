@@ -1,0 +1,55 @@
+//! The calling thread's signal mask.
+
+use libc::{c_int, sigset_t};
+use std::mem::MaybeUninit;
+use std::{io, ptr};
+
+/// Signals that a thread raises on itself. Blocked, they would bypass crash handlers and profilers.
+const OWN: [c_int; 8] = [
+    libc::SIGSEGV,
+    libc::SIGBUS,
+    libc::SIGFPE,
+    libc::SIGILL,
+    libc::SIGTRAP,
+    libc::SIGSYS,
+    libc::SIGABRT,
+    libc::SIGPROF,
+];
+
+/// A new thread inherits the mask, so there is no moment at which it could take a signal.
+pub fn with_foreign_blocked<R>(action: impl FnOnce() -> R) -> R {
+    let mut foreign = MaybeUninit::uninit();
+    // SAFETY: `sigfillset` initialises it.
+    let foreign = unsafe {
+        libc::sigfillset(foreign.as_mut_ptr());
+        OWN.iter().for_each(|&signal| _ = libc::sigdelset(foreign.as_mut_ptr(), signal));
+        foreign.assume_init()
+    };
+    with_mask(libc::SIG_SETMASK, &foreign, action)
+}
+
+/// For an `action` that may raise one of these `signals` as it fails.
+pub fn discarding(signals: &[c_int], action: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    let mut set = MaybeUninit::uninit();
+    // SAFETY: `sigemptyset` initialises it.
+    let set = unsafe {
+        libc::sigemptyset(set.as_mut_ptr());
+        signals.iter().for_each(|&signal| _ = libc::sigaddset(set.as_mut_ptr(), signal));
+        set.assume_init()
+    };
+    let at_once = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it only reads the set and the time.
+    let discard =
+        |_: &io::Error| _ = unsafe { libc::sigtimedwait(&set, ptr::null_mut(), &at_once) };
+    with_mask(libc::SIG_BLOCK, &set, || action().inspect_err(discard))
+}
+
+fn with_mask<R>(change: c_int, set: &sigset_t, action: impl FnOnce() -> R) -> R {
+    let mut before = MaybeUninit::uninit();
+    // SAFETY: it initialises `before`.
+    unsafe { libc::pthread_sigmask(change, set, before.as_mut_ptr()) };
+    let result = action();
+    // SAFETY: `before` was initialised above.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
+    result
+}
