@@ -156,6 +156,24 @@ OWN_CASE(a_call_that_the_watcher_helps_counts_as_shared_with_its_steals) {
   pthreadpool_destroy(pool);
 }
 
+static void compute(void* seconds, size_t item) { (void)item, spin_seconds(*(double*)seconds); }
+
+/* On one processor the watcher opens the door, but stays out unless an item seems blocked. */
+OWN_CASE(a_long_inline_call_counts_once) {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
+  const pthreadpool_t pool = counting(2);
+  for (int i = 0; i < LEARNING_CALLS + 5; i++) {
+    pthreadpool_parallelize_1d(pool, compute, &(double){i < LEARNING_CALLS ? 0 : 1e-4}, 200, 0);
+  }
+  const struct pthreadpool_counters all = counters_of(pool);
+  CHECK(all.task_ns <= all.invited_ns);
+  CHECK(all.threads_used <= all.inline_calls + 2 * all.shared_calls);
+  pthreadpool_destroy(pool);
+}
+
 static void nap(void* unused, size_t item) { (void)unused, (void)item, sleep_seconds(0.01); }
 
 static void nest(void* pool, size_t item) {

@@ -38,9 +38,10 @@ static void use_pools(void* assignment) {
 
 #define THREADS_LINE(text) \
   "pthreadpool: PTHREADPOOL_THREADS takes a count of 1 or more, not '" text "'; using no limit\n"
-#define SPIN_LINE(text)                                                                       \
-  "pthreadpool: PTHREADPOOL_SPIN_US takes auto or whole microseconds, not '" text "'; using " \
-                                                                                  "auto\n"
+#define SPIN_LINE(text)                                                           \
+  "pthreadpool: PTHREADPOOL_SPIN_US takes auto or whole microseconds, not '" text \
+  "'; using "                                                                     \
+  "auto\n"
 
 OWN_CASE(a_value_that_makes_no_sense_gets_one_line_and_the_default) {
   char* const cases[][2] = {

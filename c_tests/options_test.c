@@ -31,12 +31,18 @@ OWN_CASE(workers_have_the_name_that_was_given_at_creation) {
   }
 }
 
-static void note_stack(void* size, size_t thread) {
+#ifdef LARGE_THREAD_STORAGE
+_Thread_local char large_storage[1 << 20];
+#endif
+
+static void note_stack(void* free_bytes, size_t thread) {
   pthread_attr_t attributes;
+  void* end;
   if (thread == 0) return;
   CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0);
-  CHECK(pthread_attr_getstacksize(&attributes, size) == 0 &&
-        pthread_attr_destroy(&attributes) == 0);
+  CHECK(pthread_attr_getstack(&attributes, &end, free_bytes) == 0);
+  CHECK(pthread_attr_destroy(&attributes) == 0);
+  *(size_t*)free_bytes = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)end;
 }
 
 OWN_CASE(workers_have_at_least_the_stack_that_was_asked_for) {

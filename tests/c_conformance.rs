@@ -47,3 +47,9 @@ fn aarch64_under_qemu() {
             .arg("ours"),
     );
 }
+
+#[test]
+fn a_stack_has_its_size_beside_large_thread_storage() {
+    let program = Program::cases(&["options_test.c"]).flag("-DLARGE_THREAD_STORAGE").link_ours();
+    check(Command::new(program.build("large-storage")).args(["ours", "stack"]));
+}

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 use support::{
-    PYTHON, Program, check, fetch, libraries, link_shared, on_onnxruntime, preloaded, root, run,
-    write_model,
+    PYTHON, Program, check, libraries, on_onnxruntime, preloaded, root, run, write_model,
 };
 
 /// LLVM's runtime under GCC's code, through the entry points that it has for that.
@@ -44,14 +43,8 @@ fn adapter_on_onnx_runtime() {
     check(on_onnxruntime(&program, &ours()).arg("ours").env("MODEL", model));
 }
 
-/// Built for upstream, as the programs are that people preload the library into.
-fn unchanged(files: &[&str]) -> Program {
-    let program = Program::of(&[files, &["fixtures.c"]].concat()).with_upstreams_header();
-    program.link(link_shared(&fetch("upstream").join("lib"), &["pthreadpool"]))
-}
-
 fn engine(name: &str, runtime: &str) -> PathBuf {
-    unchanged(&["hosts/engine.c", "process.c"])
+    Program::unchanged(&["hosts/engine.c", "process.c"])
         .flag("-fopenmp")
         .link(["-shared", runtime])
         .build(name)
@@ -60,7 +53,8 @@ fn engine(name: &str, runtime: &str) -> PathBuf {
 /// Returns what the library wrote on stderr.
 fn load(variable: &[u8], threads: &str, modules: &[&Path]) -> String {
     static LOADER: OnceLock<PathBuf> = OnceLock::new();
-    let loader = LOADER.get_or_init(|| unchanged(&["hosts/loader.c"]).build("engine-loader"));
+    let loader =
+        LOADER.get_or_init(|| Program::unchanged(&["hosts/loader.c"]).build("engine-loader"));
     let mut command = preloaded(loader, &ours());
     command.arg(threads).args(modules).env("OMP_WAIT_POLICY", "passive");
     let output = command.env("PTHREADPOOL_HOST", OsStr::from_bytes(variable)).output().unwrap();
@@ -78,6 +72,13 @@ fn the_variable_finds_the_engines_own_runtime_although_it_is_private() {
         assert_eq!(load(b"openmp", "team", &[&engine]), "");
         assert_eq!(load(b"openmp", "team", &[Path::new(other), &engine]), "");
     }
+}
+
+#[test]
+fn an_option_about_workers_wins_over_the_variable() {
+    let program = Program::cases(&["options_test.c"]).link(["-Wl,--no-as-needed", LIBGOMP]);
+    let mut command = Command::new(program.link_ours().build("options-on-openmp"));
+    check(command.args(["ours", "hook"]).env("PTHREADPOOL_HOST", "openmp"));
 }
 
 #[test]

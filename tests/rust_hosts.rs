@@ -68,6 +68,19 @@ fn a_rayon_pool_lends_its_threads() {
 }
 
 #[test]
+fn a_host_takes_options_but_none_about_workers() {
+    let builder = Pool::builder().threads(3).counters(true);
+    let in_turn = |count, task: &(dyn Fn(usize) + Sync)| (0..count).for_each(task);
+    for pool in [builder.build_on_host(rayon(2)), builder.build_on_host_loop(in_turn)] {
+        let pool = pool.unwrap();
+        pool.for_each([3], |_| {});
+        assert_eq!((pool.threads(), pool.counters().unwrap().shared_calls), (3, 1));
+    }
+    let refusal = builder.caller_waits(true).build_on_host(Rayon).unwrap_err();
+    assert_eq!(refusal.to_string(), "caller_waits cannot be set on a host");
+}
+
+#[test]
 fn rayon_means_the_global_pool_or_the_callers() {
     let pool = Pool::on_host(Rayon, 2).unwrap();
     let is_rayons = || rayon_core::current_thread_index().is_some();

@@ -82,6 +82,22 @@ static void capped_call(void* context) {
                              PTHREADPOOL_FLAG_MAX_THREADS(1));
 }
 
+/* Two operators, of which the first gets one thread. */
+static void call_first_capped(void* context) {
+  struct loop* loop = context;
+  pthreadpool_parallelize_1d_tile_1d_dynamic(loop->pool, even_run, loop, loop->items, 1,
+                                             PTHREADPOOL_FLAG_MAX_THREADS(1));
+  call_even(loop);
+}
+
+static void call_first_recounted(void* context) {
+  struct loop* loop = context;
+  pthreadpool_set_threads_count(loop->pool, 1);
+  call_even_dynamic(loop);
+  pthreadpool_set_threads_count(loop->pool, SIZE_MAX);
+  call_even(loop);
+}
+
 static void call_seldom_heavy(void* context) {
   static struct loop free_of_cost;
   const struct loop* loop = context;
@@ -158,6 +174,8 @@ static const struct workload WORKLOADS[] = {
     ENTRY(rising_dynamic),
     ENTRY(cluster),
     ENTRY(cluster_dynamic),
+    ENTRY(first_capped),
+    ENTRY(first_recounted),
     ENTRY(seldom_heavy),
     ENTRY(new_pool),
     ENTRY(sleeping),

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
+#include <pthreadpool_ext.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -38,6 +39,16 @@ static void enter(enum situation situation) {
   }
 }
 
+/* Other pools lack it, and their callers work. */
+#pragma weak pthreadpool_create_with_options
+
+static pthreadpool_t create_pool(size_t threads) {
+  const struct pthreadpool_options waiting = {
+      .size = sizeof waiting, .threads_count = threads, .flags = PTHREADPOOL_OPTION_CALLER_WAITS};
+  const bool waits = getenv("CALLER_WAITS") != NULL && pthreadpool_create_with_options != NULL;
+  return waits ? pthreadpool_create_with_options(&waiting) : pthreadpool_create(threads);
+}
+
 struct setting read_setting(int argc, char** argv) {
   struct setting setting = {0};
   CHECK_THAT(argc >= FIXED_ARGUMENTS && argc <= FIXED_ARGUMENTS + (int)COUNT_OF(setting.sizes),
@@ -54,7 +65,7 @@ struct setting read_setting(int argc, char** argv) {
   setting.round_trip = round_trip_ns();
   enter(setting.situation);
   const double start = now_seconds();
-  if (threads != 0) setting.pool = pthreadpool_create(threads);
+  if (threads != 0) setting.pool = create_pool(threads);
   setting.creation_seconds = now_seconds() - start;
   CHECK(threads == 0 || pthreadpool_get_threads_count(setting.pool) == threads);
   return setting;

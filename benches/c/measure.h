@@ -26,7 +26,7 @@ enum situation {
 
 struct setting {
   /* From the command line: POOL THREADS SITUATION SECONDS WORKLOAD [SIZE...] */
-  /* NULL if THREADS is 0. */
+  /* NULL if THREADS is 0. Its callers only wait if $CALLER_WAITS is set. */
   pthreadpool_t pool;
   enum situation situation;
   double seconds;

@@ -38,6 +38,9 @@ impl Arena {
         // Ours runs next to upstream and serial, and never always before one of them.
         let mut order = vec![Contender::Serial, Contender::Ours, Contender::Upstream];
         order.extend(&row.others);
+        if let Some(plain) = order.iter().position(|&who| who == Contender::OursPlain) {
+            order[1..=plain].rotate_right(1);
+        }
         let round = |_| {
             order.reverse();
             let round = order.iter().map(|&who| (who, self.run(row, who, cgroup.as_ref())));
@@ -64,7 +67,7 @@ impl Arena {
     /// The name by which a program checks that it got the library, and that.
     fn library(&mut self, who: Contender) -> (&'static str, PathBuf) {
         let name = match who {
-            Contender::Ours | Contender::OursFitted => "ours",
+            Contender::Ours | Contender::OursFitted | Contender::OursPlain => "ours",
             Contender::Serial | Contender::Upstream | Contender::Yardstick(_) => "upstream",
             Contender::OpenMp => "openmp",
             Contender::Tbb => "tbb",
@@ -112,8 +115,9 @@ impl Arena {
         let is_short = is_free && matches!(row.program, "loops" | "gather");
         let (pool, library) = self.library(who);
         let mut command = self.command(row.program, &library, workload);
-        command.envs([("PTHREADPOOL_HOST", ""), ("PTHREADPOOL_PIN", "")]);
-        command.envs(row.variables.iter().copied());
+        let settings = ["HOST", "PIN", "REPORT", "SPIN_US", "THREADS", "TRACE"];
+        command.envs(settings.map(|name| (format!("PTHREADPOOL_{name}"), "")));
+        command.envs(row.variables.iter().copied().filter(|_| who != Contender::OursPlain));
         command.envs((is_free && threads <= self.processors).then_some(("PEER_MAY_SPIN", "")));
         command.envs(cgroup.map(|cgroup| ("CGROUP_PROCS", cgroup.members())));
         command.args([pool, &threads.to_string(), row.situation.word()]);

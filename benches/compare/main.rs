@@ -10,6 +10,7 @@ mod support;
 mod cgroup;
 mod chart;
 mod contest;
+mod control_rows;
 mod host_rows;
 mod loop_rows;
 mod network_rows;
@@ -43,6 +44,7 @@ fn chosen_groups(processors: usize, seed: u64) -> Vec<Group> {
     let (filter, has_peers) = (words.join(" ").to_lowercase(), setting("PEERS", 1) != 0);
     let mut groups = network_rows::groups(processors, seed);
     groups.extend(loop_rows::groups(processors));
+    groups.push(control_rows::group(processors));
     groups.extend(host_rows::groups(processors, seed));
     for Group { title, rows, .. } in &mut groups {
         rows.retain(|row| {

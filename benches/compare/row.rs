@@ -15,6 +15,8 @@ pub enum Contender {
     Stub,
     /// Ours with one thread for each processor.
     OursFitted,
+    /// Ours without the row's variables.
+    OursPlain,
     /// Upstream on another workload, which the text describes.
     Yardstick(&'static str),
 }
@@ -35,6 +37,7 @@ impl Contender {
             Highway => "Highway",
             Self::Stub => "stub",
             Self::OursFitted => "ours, fitted",
+            Self::OursPlain => "ours, plain",
             Self::Yardstick(text) => text,
         }
     }

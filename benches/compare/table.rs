@@ -1,7 +1,7 @@
 //! Markdown tables of the results.
 
 use crate::results::{Figure, Results, speed_up};
-use crate::row::Contender::{self, Ours, Serial, Stub, Upstream};
+use crate::row::Contender::{self, Ours, OursPlain, Serial, Stub, Upstream};
 use crate::row::{Basis, FASTEST_PEER, Group, PEERS, Row, Target};
 
 /// Of a network, beyond its mean.
@@ -56,11 +56,13 @@ fn describe(target: &Target) -> String {
 impl Table {
     pub fn begin(group: &Group) -> Self {
         let runs = |who: &Contender| group.rows.iter().any(|row| row.others.contains(who));
-        let others = PEERS.into_iter().chain([Stub]).filter(runs);
+        let others = PEERS.into_iter().chain([Stub, OursPlain]).filter(runs);
         let contenders: Vec<_> =
             [Serial, Upstream].into_iter().chain(others).chain([Ours]).collect();
         let peer = PEERS.iter().any(runs).then_some(FASTEST_PEER);
-        let bases = [Basis::One(Upstream), Basis::One(Serial)].into_iter().chain(peer).collect();
+        let plain = runs(&OursPlain).then_some(Basis::One(OursPlain));
+        let usual = [Basis::One(Upstream), Basis::One(Serial)];
+        let bases = usual.into_iter().chain(peer).chain(plain).collect();
         let targets = |row: &Row| row.targets.iter().map(describe).collect::<Vec<_>>();
         let mut common_targets = targets(&group.rows[0]);
         common_targets.retain(|text| group.rows.iter().all(|row| targets(row).contains(text)));
@@ -81,7 +83,11 @@ impl Table {
         let ratios = self.bases.iter().map(|&basis| shown(results.ratio(Ours, "mean", basis)));
         let verdicts: Vec<_> =
             row.targets.iter().filter_map(|target| self.verdict(target, results)).collect();
-        let verdict = if verdicts.is_empty() { "met".into() } else { verdicts.join("; ") };
+        let verdict = match (&row.targets[..], &verdicts[..]) {
+            ([], _) => "none".into(),
+            (_, []) => "met".into(),
+            _ => verdicts.join("; "),
+        };
         let first = [row.name.clone(), format!("{:.0}", results.round_trip())];
         print_cells(first.into_iter().chain(times).chain(ratios).chain([verdict]));
     }

@@ -96,7 +96,10 @@ impl Display for Quoted<'_> {
         out.write_char('"')?;
         for letter in self.0.chars() {
             match letter {
-                '"' | '\\' | ..' ' => write!(out, "\\u{:04x}", letter as usize)?,
+                // Perfetto shows the long form as it stands.
+                '"' | '\\' => write!(out, "\\{letter}")?,
+                '\n' => out.write_str("\\n")?,
+                ..' ' => write!(out, "\\u{:04x}", letter as usize)?,
                 _ => out.write_char(letter)?,
             }
         }

@@ -52,9 +52,9 @@ impl Job<'_> {
         &self, team: &Team, host: &dyn HostLoop, lobby: &Lobby, flush: Added,
     ) -> Outcome {
         let _loan = Loan::begin(self);
-        team.reach.set(self.width);
-        for seat in 0..self.width {
-            team.desk(seat).share.fill(even_part(self.items, self.width, seat));
+        team.reach.set(self.width());
+        for seat in 0..self.width() {
+            team.desk(seat).share.fill(even_part(self.items, self.width(), seat));
             team.desk(seat).offer.make(ptr::from_ref(self).cast(), self.number, seat + 1);
         }
         let hosted = Hosted { job: self, team };
@@ -62,7 +62,7 @@ impl Job<'_> {
             || self.abandon_with(team, || _ = hosted.see_out()),
             || {
                 let task = |seat| hosted.attend(seat);
-                let run = || flush.lifted(|| host.run(self.width, &task));
+                let run = || flush.lifted(|| host.run(self.width(), &task));
                 // The lobby would run a rival's loop serially.
                 if host.promises_progress() {
                     run()
@@ -80,7 +80,7 @@ impl Hosted<'_> {
     /// Does the work of `seat`, unless another thread has begun it.
     fn attend(&self, seat: usize) {
         let (team, mut seen) = (self.team, Seen::default());
-        let Some(offer) = (seat < self.job.width).then(|| &team.desk(seat).offer) else { return };
+        let Some(offer) = (seat < self.job.width()).then(|| &team.desk(seat).offer) else { return };
         let Some((job, _)) = offer.take(&mut seen) else { return };
         let work = |job: &Job| {
             let mut role = job.invited(Branches::none(seat));
@@ -105,7 +105,7 @@ impl Hosted<'_> {
     /// Does what the host has not begun, and waits for the rest. Returns how long all seats
     /// worked, and seat 0.
     fn finish(&self) -> (Nanos, Nanos) {
-        (0..self.job.width).for_each(|seat| self.attend(seat));
+        (0..self.job.width()).for_each(|seat| self.attend(seat));
         self.see_out()
     }
 
@@ -115,12 +115,12 @@ impl Hosted<'_> {
     }
 
     pub fn is_attended(&self) -> bool {
-        (0..self.job.width).any(|seat| self.team.desk(seat).offer.is_running())
+        (0..self.job.width()).any(|seat| self.team.desk(seat).offer.is_running())
     }
 
     fn see_out(&self) -> (Nanos, Nanos) {
         let settle = |seat: usize| self.team.desk(seat).offer.settle(0, || {}).unwrap_or(0);
         let first = settle(0);
-        ((1..self.job.width).map(settle).sum::<Nanos>() + first, first)
+        ((1..self.job.width()).map(settle).sum::<Nanos>() + first, first)
     }
 }

@@ -28,7 +28,7 @@ pub struct Job<'a> {
     /// Every id is below this.
     pub threads: u16,
     /// How many threads are invited, with the caller. Each starts with a share.
-    pub width: usize,
+    pub width: u16,
     /// The fewest items worth a claim of their own.
     pub bite: u32,
     /// A claim takes one of this many parts of a share.
@@ -73,6 +73,11 @@ impl Job<'_> {
     #[inline(always)]
     pub fn threads(&self) -> usize {
         self.threads.into()
+    }
+
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.width.into()
     }
 
     /// For a thread that has an offer, or is the caller.
@@ -186,7 +191,7 @@ impl Job<'_> {
         let (desk, bite) = (team.desk(seat), self.bite as usize);
         let half = if left < 2 * bite { left } else { left.div_ceil(2) };
         // A head that is only a moment late still holds the items of its whole branch.
-        let count = half.min(self.items.div_ceil(self.width));
+        let count = half.min(self.items.div_ceil(self.width()));
         if count >= 2 * bite {
             // If a thief emptied the loot, a scan that sees it filled again must see that move too.
             desk.loot.peek();

@@ -37,7 +37,7 @@ impl Job<'_> {
     #[inline(never)]
     pub fn drain_among_unequal(&self, team: &Team, role: Role) -> Nanos {
         let (seat, cost) = (role.branches.head(), Nanos::from(self.cost));
-        if cost == 0 || cost >= WORTH_ASKING * self.width as Nanos || self.timed && seat != 0 {
+        if cost == 0 || cost >= WORTH_ASKING * self.width() as Nanos || self.timed && seat != 0 {
             team.speeds.update(seat);
         }
         let mut laggard =
@@ -64,7 +64,7 @@ impl<'a> Laggard<'a> {
         };
         let bite_time = Nanos::from(job.cost) * Nanos::from(job.bite) / job.items as Nanos;
         let longest =
-            if job.threads() > job.width { LONGEST_DEFERRAL / 4 } else { LONGEST_DEFERRAL };
+            if job.threads() > job.width() { LONGEST_DEFERRAL / 4 } else { LONGEST_DEFERRAL };
         let may_wait = job.dynamic || laggard.slowed(bite_time) <= longest;
         let defers = job.may_defer && may_wait && bite_time >= WORTH_DEFERRING;
         Self { bite_time: defers.then_some(bite_time), ..laggard }
@@ -90,7 +90,7 @@ impl<'a> Laggard<'a> {
 
     /// How many items it can run before the job ends, if they are even.
     fn quota(&self) -> usize {
-        let (full, all) = (u64::from(FULL_SPEED), self.team.speeds.sum(0..self.job.width));
+        let (full, all) = (u64::from(FULL_SPEED), self.team.speeds.sum(0..self.job.width()));
         let rounds = (self.job.items as u64 * full).div_ceil(all);
         // Speeds are rounded down, so a third comes out a little below that.
         (rounds * u64::from(self.speed + 1) / full) as usize
@@ -129,7 +129,7 @@ impl<'a> Laggard<'a> {
     /// Whether items are left, and faster threads would finish them all before this one did a bite.
     fn is_outpaced(&self) -> bool {
         let Self { job, team, seat, speed, .. } = *self;
-        let (bite, seats) = (job.bite as usize, || seats_after(seat, job.width));
+        let (bite, seats) = (job.bite as usize, || seats_after(seat, job.width()));
         let laps = |seat| (team.speeds.get(seat) / speed) as usize;
         let most = seats().map(|seat| laps(seat).saturating_sub(1)).sum::<usize>() * bite;
         let (mut left, mut in_hand, mut capacity) = (team.desk(seat).unclaimed(), 0, 0);

@@ -16,7 +16,7 @@ impl Job<'_> {
     #[inline(always)]
     pub fn lead(&self, team: &Team) -> Outcome {
         // Still in registers. Read later, they would wait for the board's lines, and the offers too.
-        let Self { number, items, width, dynamic, .. } = *self;
+        let (Self { number, items, dynamic, .. }, width) = (*self, self.width());
         let _loan = Loan::begin(self);
         team.end_rest();
         let branches = team.branches(0..width);
@@ -82,7 +82,7 @@ impl Job<'_> {
         let reach = self.reach(team);
         Outcome {
             busy: self.timed.then_some(busy),
-            rescued_by: (reach > self.width).then_some(reach),
+            rescued_by: (reach > self.width()).then_some(reach),
         }
     }
 

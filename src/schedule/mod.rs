@@ -231,7 +231,7 @@ impl Scheduler {
         };
         self.invited = width;
         let job = Job {
-            width,
+            width: width as u16,
             threads: threads.min(items).max(width) as u16,
             bite: if call.dynamic { plan.bite(items) as u32 } else { 1 },
             parts: if self.team.speeds.are_equal() { plan.parts() } else { HALVES },

@@ -27,7 +27,7 @@ impl Job<'_> {
     #[inline(always)]
     pub fn help(&self, team: &Team, role: Role) -> Nanos {
         let seat = role.branches.head();
-        if self.width > FAN_OUT || self.rouses_watcher(seat) {
+        if self.width() > FAN_OUT || self.rouses_watcher(seat) {
             team.as_seat(seat, || self.rouse(team, role.branches));
         }
         self.as_helper(
@@ -78,18 +78,18 @@ impl Job<'_> {
         fence(SeqCst);
         let rouse = |seat| team.rouse(seat, Need::Work, self.source);
         branches.followers().for_each(rouse);
-        if self.width > FAN_OUT && !self.dynamic {
-            Branches::usual(branches.head(), self.width).followers().for_each(rouse);
+        if self.width() > FAN_OUT && !self.dynamic {
+            Branches::usual(branches.head(), self.width()).followers().for_each(rouse);
         }
         if self.rouses_watcher(branches.head()) {
-            team.rouse(self.width, Need::Watch, self.source);
+            team.rouse(self.width(), Need::Watch, self.source);
         }
     }
 
     /// Until the last invited thread arrives, it is itself the free thread that a watcher would be.
     #[inline(always)]
     fn rouses_watcher(&self, seat: usize) -> bool {
-        !self.dynamic && seat + 1 == self.width && self.width < self.threads()
+        !self.dynamic && seat + 1 == self.width() && self.width() < self.threads()
     }
 
     /// For a head that has seen each follower's share empty: revokes their offers, or waits for
@@ -106,7 +106,7 @@ impl Job<'_> {
                 .settle(Nanos::from(self.patience) * MICROSECOND, before_sleep);
             // Others have finished meanwhile, and their lines can come together.
             followers.clone().for_each(|seat| team.desk(seat).prefetch());
-            if self.width > FAN_OUT {
+            if self.width() > FAN_OUT {
                 team.note_absence(seat, worked.is_none());
             }
             busy += worked.unwrap_or(0);

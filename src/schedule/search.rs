@@ -27,8 +27,8 @@ impl Job<'_> {
         let seat = role.branches.head();
         match role.search {
             Search::Followers => team.find_among(role.branches.followers()),
-            Search::Neighbours if self.width <= FAN_OUT => {
-                team.find_among(seats_after(seat, self.width))
+            Search::Neighbours if self.width() <= FAN_OUT => {
+                team.find_among(seats_after(seat, self.width()))
             }
             Search::Neighbours => self.find_nearby(team, role.branches),
             Search::Exact => team.find_exactly(seat, || self.reach(team)),
@@ -37,7 +37,7 @@ impl Job<'_> {
 
     #[inline(never)]
     fn find_nearby<'t>(&self, team: &'t Team, branches: Branches) -> Option<(&'t Share, usize)> {
-        let (seat, width) = (branches.head(), self.width);
+        let (seat, width) = (branches.head(), self.width());
         let neighbours = (0..=(width - 1).ilog2()).map(|step| (seat + (1 << step)) % width);
         team.find_among(branches.followers().chain(neighbours))
             .or_else(|| if self.is_ending() { None } else { team.find_anywhere(seat, width) })
@@ -47,7 +47,7 @@ impl Job<'_> {
     /// are missing.
     fn is_ending(&self) -> bool {
         let (width, elapsed) =
-            (self.width as Nanos, (clock::now() as u32).wrapping_sub(self.start));
+            (self.width() as Nanos, (clock::now() as u32).wrapping_sub(self.start));
         let expected = Nanos::from(self.cost) / width;
         self.cost != 0 && expected.abs_diff(elapsed.into()) < expected / 8 + width * FULL_SEARCH
     }
@@ -55,6 +55,6 @@ impl Job<'_> {
     /// How many seats take part: those invited, and any that a watcher has called in.
     #[inline(always)]
     pub fn reach(&self, team: &Team) -> usize {
-        if self.dynamic { self.width } else { team.reach.get() }
+        if self.dynamic { self.width() } else { team.reach.get() }
     }
 }

@@ -44,15 +44,17 @@ impl Thread {
 /// What to ask the system for, to have `size` bytes of stack: glibc takes thread-local storage out
 /// of it, and refuses a thread if that does not fit. Zero stays zero.
 pub fn stack_with_room_for(size: usize) -> usize {
-    let mut storage = 0;
+    if size == 0 {
+        return 0;
+    }
+    // For libc's own block, and our frames.
+    let mut storage = libc::PTHREAD_STACK_MIN;
     let mut add = |module: &Loaded| {
         let segments = module.segments.iter().filter(|segment| segment.p_type == libc::PT_TLS);
         storage += segments.map(|tls| (tls.p_memsz + tls.p_align) as usize).sum::<usize>();
         false
     };
-    if size != 0 {
-        modules::find_loaded(&mut add);
-    }
+    modules::find_loaded(&mut add);
     size + storage
 }
 
@@ -70,7 +72,7 @@ unsafe fn create(
     // started has an identifier.
     unsafe {
         libc::pthread_attr_init(attributes);
-        let size = stack_size.max(libc::PTHREAD_STACK_MIN).next_multiple_of(GRANULE);
+        let size = stack_size.next_multiple_of(GRANULE);
         libc::pthread_attr_setstacksize(attributes, size);
         let chosen = if stack_size == 0 { ptr::null() } else { attributes.cast_const() };
         let status = signals::with_foreign_blocked(|| {

@@ -69,6 +69,12 @@ impl Program {
         Self::of(&[&["main.c"], &FIXTURES[..], files].concat())
     }
 
+    /// Built for upstream, as the programs are that people preload the library into.
+    pub fn unchanged(files: &[&str]) -> Self {
+        let program = Self::of(&[files, &["fixtures.c"]].concat()).with_upstreams_header();
+        program.link(link_shared(&fetch("upstream").join("lib"), &["pthreadpool"]))
+    }
+
     pub fn without(mut self, files: &[&str]) -> Self {
         self.files.retain(|path| !files.iter().any(|file| path.ends_with(file)));
         self
