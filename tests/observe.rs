@@ -49,7 +49,7 @@ const NAME: usize = 11;
 
 /// Runs `command` with a trace. Returns its errors, and the files in the order of their names' lengths.
 fn trace(command: &mut Command, name: &str) -> (String, Vec<PathBuf>) {
-    let folder = tempfile::tempdir_in(scratch("traces")).unwrap().keep();
+    let folder = tempfile::TempDir::with_prefix_in("run", scratch("traces")).unwrap().keep();
     let errors = errors(command.env("PTHREADPOOL_TRACE", folder.join(name)));
     let mut files: Vec<_> =
         fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();

@@ -9,16 +9,20 @@ use crate::schedule::spin::{self, IdleLimit};
 use crate::schedule::{RIVAL_RUN, Team};
 use crate::sys::clock::{self, LONGEST_STEP, MICROSECOND, Nanos};
 use crate::sys::float::{Adopted, Mode};
-use crate::sys::futex;
 use crate::sys::memory::try_arc;
-use crate::sys::sync::{Acquire, Arc, AtomicU32, Relaxed, Release, UnsafeCell, yield_now};
+use crate::sys::sync::{
+    Acquire, Arc, AtomicU32, AtomicUsize, Relaxed, Release, UnsafeCell, yield_now,
+};
 use crate::sys::thread::Thread;
+use crate::sys::{futex, processors};
 use std::mem;
 
 const CALLER: u32 = 0;
 const PROXY: u32 = 1;
 /// Beside the holder: the other one sleeps.
 const AWAITED: u32 = 2;
+
+const NOWHERE: usize = usize::MAX;
 
 /// How soon a spin notices a new limit, and yields: the holder may need this very processor.
 const SPIN_STEP: Nanos = 5 * MICROSECOND;
@@ -29,6 +33,8 @@ type Action<'a> = dyn FnMut() + 'a;
 
 struct Baton {
     holder: AtomicU32,
+    /// Where it was last passed on. Relaxed throughout: only a hint about how to wait.
+    processor: AtomicUsize,
     /// `None` tells the proxy to end.
     call: UnsafeCell<Option<(*mut Action<'static>, Mode)>>,
 }
@@ -40,6 +46,7 @@ unsafe impl Send for Baton {}
 
 impl Baton {
     fn pass(&self, to: u32) {
+        self.processor.store(processors::current(), Relaxed);
         // Release: the next holder sees this one's writes.
         if self.holder.swap(to, Release) & AWAITED != 0 {
             futex::wake(&self.holder);
@@ -64,41 +71,43 @@ impl Baton {
 /// One side's way to wait for the baton.
 struct Waiter {
     me: u32,
-    /// Whether the caller has a processor beside the workers. If not, it shares the proxy's, and a
-    /// spin would hold up the very thread that it waits for.
-    may_spin: bool,
+    /// Whether a processor is left for the caller even when every seat works.
+    has_spare: bool,
     learnt: IdleLimit,
+    others_processor: usize,
     /// The start and the length of the last long yield.
     crowded: (Nanos, Nanos),
 }
 
 impl Waiter {
-    fn new(me: u32, may_spin: bool) -> Self {
-        Self { me, may_spin, learnt: IdleLimit::new(), crowded: (0, 0) }
+    fn new(me: u32, has_spare: bool) -> Self {
+        Self { me, has_spare, learnt: IdleLimit::new(), others_processor: NOWHERE, crowded: (0, 0) }
     }
 
     #[inline(never)]
     fn wait(&mut self, baton: &Baton, team: &Team) {
         let start = clock::now();
-        if self.spin(baton, team, start) {
-            return;
-        }
-        let sleep = || baton.sleep_until_with(self.me);
-        if self.me == PROXY {
-            team.parked(0, || {
-                sleep();
+        if !self.spin(baton, team, start) {
+            let sleep = || {
+                baton.sleep_until_with(self.me);
                 true
-            });
-        } else {
-            sleep();
+            };
+            _ = if self.me == PROXY { team.parked(0, sleep) } else { sleep() };
+            self.learnt.missed(clock::since(start));
         }
-        self.learnt.missed(clock::since(start));
+        self.others_processor = baton.processor.load(Relaxed);
     }
 
     /// Whether the baton came. Wrapping: a clock that went back ends the spin, and the crowding.
     fn spin(&mut self, baton: &Baton, team: &Team, start: Nanos) -> bool {
         let is_crowded = start.wrapping_sub(self.crowded.0) / CROWDED_FACTOR < self.crowded.1;
-        while self.may_spin && !is_crowded && !(self.me == PROXY && team.is_resting()) {
+        // Without a processor of its own, a spin holds up the very threads that it waits for.
+        if is_crowded || self.others_processor == processors::current() {
+            return false;
+        }
+        while (self.has_spare || team.leaves_a_processor_idle())
+            && !(self.me == PROXY && team.is_resting())
+        {
             let limit = team.spin_limit().fixed().unwrap_or(self.learnt.get());
             let left = limit.saturating_sub(clock::now().wrapping_sub(start));
             if left == 0 {
@@ -127,16 +136,20 @@ pub struct Proxy {
 
 impl Proxy {
     /// `None` if the system refuses the thread, or memory is out.
-    pub fn start(launcher: &Arc<Launcher>, team: &Arc<Team>, may_spin: bool) -> Option<Self> {
-        let baton = Baton { holder: AtomicU32::new(CALLER), call: UnsafeCell::new(None) };
+    pub fn start(launcher: &Arc<Launcher>, team: &Arc<Team>, has_spare: bool) -> Option<Self> {
+        let baton = Baton {
+            holder: AtomicU32::new(CALLER),
+            processor: AtomicUsize::new(NOWHERE),
+            call: UnsafeCell::new(None),
+        };
         let baton = try_arc(baton).ok()?;
         let proxys = baton.clone();
         let thread =
-            Launcher::start(launcher, team, 0, move |team| serve(&proxys, team, may_spin))?;
+            Launcher::start(launcher, team, 0, move |team| serve(&proxys, team, has_spare))?;
         Some(Self {
             baton,
             team: team.clone(),
-            caller: Waiter::new(CALLER, may_spin),
+            caller: Waiter::new(CALLER, has_spare),
             _thread: thread,
         })
     }
@@ -165,8 +178,8 @@ impl Drop for Proxy {
     }
 }
 
-fn serve(baton: &Baton, team: &Team, may_spin: bool) {
-    let mut waiter = Waiter::new(PROXY, may_spin);
+fn serve(baton: &Baton, team: &Team, has_spare: bool) {
+    let mut waiter = Waiter::new(PROXY, has_spare);
     loop {
         team.note(0, Activity::Waits);
         waiter.wait(baton, team);

@@ -38,9 +38,10 @@ pub fn discarding(signals: &[c_int], action: impl FnOnce() -> io::Result<()>) ->
         set.assume_init()
     };
     let at_once = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: it only reads the set and the time.
-    let discard =
-        |_: &io::Error| _ = unsafe { libc::sigtimedwait(&set, ptr::null_mut(), &at_once) };
+    let discard = |_: &io::Error| {
+        // SAFETY: it only reads the set and the time.
+        unsafe { libc::sigtimedwait(&set, ptr::null_mut(), &at_once) };
+    };
     with_mask(libc::SIG_BLOCK, &set, || action().inspect_err(discard))
 }
 

@@ -52,7 +52,10 @@ setTimeout(() => {
   const expectNone = (errors) => {
     if (errors.length != 0) throw new Error(errors.join());
   };
-  expectNone(inside(ask(1, field(101, fs.readFileSync(trace))), 1, 201, 2));
+  const [bytes, step] = [fs.readFileSync(trace), 1 << 24];
+  for (let at = 0; at < bytes.length; at += step) {
+    expectNone(inside(ask(1, field(101, bytes.subarray(at, at + step))), 1, 201, 2));
+  }
   ask(2, Buffer.alloc(0));
   for (const query of queries) {
     const reply = ask(3, field(103, field(1, Buffer.from(query))));

@@ -73,7 +73,7 @@ fn a_long_spin_delays_no_help_for_a_blocked_item() {
 
 #[test]
 fn a_waiting_caller_adds_little_if_it_has_a_processor_and_a_wake_up_if_not() {
-    for (cores, most) in [(9, US), (8, 40 * US)] {
+    for (cores, most) in [(9, 2 * US), (8, 40 * US)] {
         let mean = |caller_waits| {
             simulate(Machine::of(cores), move || {
                 let pool = Pool::with(8, Supply::Own, Setup { caller_waits, ..Setup::default() });
@@ -85,4 +85,17 @@ fn a_waiting_caller_adds_little_if_it_has_a_processor_and_a_wake_up_if_not() {
         let (working, waiting) = (mean(false), mean(true));
         assert!(waiting < working + most, "{waiting} against {working} on {cores} cores");
     }
+}
+
+#[test]
+fn a_waiting_caller_uses_a_sleeping_helpers_processor_also_after_a_rest() {
+    simulate(Machine::of(2), || {
+        let pool = Pool::with(2, Supply::Own, Setup { caller_waits: true, ..Setup::default() });
+        let call = even(Kind::Dynamic, 4, 100 * NS);
+        pool.mean(call, 100 * MS, 5);
+        let grid = Grid::<1, 0>::new([1], []).unwrap().unwrap();
+        let flags = Flags { stop_spinning: true, ..Flags::default() };
+        run::<1, 0, false>(Some(pool.core()), grid, Identity::of_function(1, 1), flags, |_, _| true);
+        assert!(pool.mean(call, MS, 5) < 2 * US);
+    });
 }

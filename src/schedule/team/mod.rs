@@ -207,6 +207,12 @@ impl Team {
         self.processors.min(self.quota.steady_threads())
     }
 
+    /// Whether the helper that would take the last of those is asleep just now.
+    pub fn leaves_a_processor_idle(&self) -> bool {
+        let last = self.steady_processors() - 1;
+        last != 0 && self.seats.get(last).is_some_and(|seat| !seat.attendance.presence.is_awake())
+    }
+
     pub(super) fn ask_to_save(&self, time: Nanos) {
         // Relaxed: it only guides the planner, and is repeated if it is lost.
         self.time_to_save.store(time.try_into().unwrap_or(u32::MAX), Relaxed);

@@ -19,7 +19,7 @@ pub mod thread {
     pub struct Thread(Option<JoinHandle<()>>);
 
     impl Thread {
-        pub fn spawn(main: impl FnOnce() + Send + 'static) -> Option<Self> {
+        pub fn spawn(_stack_size: usize, main: impl FnOnce() + Send + 'static) -> Option<Self> {
             Some(Self(Some(thread::spawn(main))))
         }
     }
