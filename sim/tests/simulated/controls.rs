@@ -2,9 +2,11 @@
 
 use crate::fixture::{KINDS, Meeting, even, time};
 use pthreadpool_sim::client::{Contender, Kind, Pool};
+use pthreadpool_sim::grid::Grid;
 use pthreadpool_sim::helpers::Supply;
 use pthreadpool_sim::machine::{MS, Machine, NS, Picos, US};
-use pthreadpool_sim::pool::Setup;
+use pthreadpool_sim::observe::Code;
+use pthreadpool_sim::pool::{Flags, Identity, Setup, run};
 use pthreadpool_sim::schedule::SpinLimit;
 use pthreadpool_sim::world::{self, simulate, total_usage, usage};
 
@@ -93,9 +95,11 @@ fn a_waiting_caller_uses_a_sleeping_helpers_processor_also_after_a_rest() {
         let pool = Pool::with(2, Supply::Own, Setup { caller_waits: true, ..Setup::default() });
         let call = even(Kind::Dynamic, 4, 100 * NS);
         pool.mean(call, 100 * MS, 5);
-        let grid = Grid::<1, 0>::new([1], []).unwrap().unwrap();
+        let grid = Grid::new([1], [1]).unwrap().unwrap();
+        let identity = Identity { code: Code::Function(1), data: 0, guess: None };
         let flags = Flags { stop_spinning: true, ..Flags::default() };
-        run::<1, 0, false>(Some(pool.core()), grid, Identity::of_function(1, 1), flags, |_, _| true);
+        run::<1, 1, true>(Some(pool.core()), grid, identity, flags, |_, _| true);
+        pool.mean(call, MS, 5);
         assert!(pool.mean(call, MS, 5) < 2 * US);
     });
 }
