@@ -76,9 +76,9 @@ fn the_variable_finds_the_engines_own_runtime_although_it_is_private() {
 
 #[test]
 fn an_option_about_workers_wins_over_the_variable() {
-    let program = Program::cases(&["options_test.c"]).link(["-Wl,--no-as-needed", LIBGOMP]);
-    let mut command = Command::new(program.link_ours().build("options-on-openmp"));
-    check(command.args(["ours", "hook"]).env("PTHREADPOOL_HOST", "openmp"));
+    let program = Program::of(&["hosts/options.c", "fixtures.c", "process.c"]).link_ours();
+    let program = program.link(["-Wl,--no-as-needed", LIBGOMP]).build("options-on-openmp");
+    check(Command::new(program).env("PTHREADPOOL_HOST", "openmp"));
 }
 
 #[test]

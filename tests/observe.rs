@@ -4,6 +4,7 @@
 mod support;
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -102,12 +103,16 @@ fn the_report_has_the_pools_the_calls_and_the_tasks_by_name() {
 
 #[test]
 fn a_stripped_task_has_the_offset_that_names_it_in_the_original() {
-    let stripped = scratch("observed").join("stripped");
-    run(Command::new("strip").arg("-o").arg(&stripped).arg(program()));
-    let report = report(on_ours(&stripped).arg("child"));
-    let offset = table(&report, "Costliest")[0][NAME].strip_prefix("stripped+").expect(&report);
-    let name = run(Command::new("addr2line").args(["-f", offset, "-e"]).arg(program()));
-    assert_eq!(name.lines().next(), Some("in_child_process"));
+    let fixed =
+        Program::unchanged(&["observed/program.cc"]).link(["-no-pie"]).build("observed-fixed");
+    for program in [program(), &fixed] {
+        let stripped = program.with_file_name("stripped");
+        run(Command::new("strip").arg("-o").arg(&stripped).arg(program));
+        let report = report(on_ours(&stripped).arg("child"));
+        let offset = table(&report, "Costliest")[0][NAME].strip_prefix("stripped+").expect(&report);
+        let name = run(Command::new("addr2line").args(["-f", offset, "-e"]).arg(program));
+        assert_eq!(name.lines().next(), Some("in_child_process"));
+    }
 }
 
 #[test]
@@ -177,6 +182,34 @@ fn a_child_writes_a_file_of_its_own() {
         assert!(calls == "in_child_process" && childs.ends_with(format!("trace.{pid}.json")));
         assert_eq!(errors.contains("is another process's"), name == "spawn", "{name}: {errors}");
     }
+}
+
+#[test]
+fn a_forked_child_needs_no_lock_that_another_thread_held() {
+    assert_eq!(trace(scene("fork_under_locks").envs([REPORT]), "trace.json").1.len(), 9);
+}
+
+#[test]
+fn each_copy_of_the_library_in_a_process_has_its_file() {
+    let copy = scratch("observed").join("copy.so");
+    fs::copy(libraries().join("libpthreadpool.so"), &copy).unwrap();
+    for name in ["trace.json", "%p.json"] {
+        let (_, files) = trace(scene("second_copy").env("COPY", &copy), name);
+        let calls: Vec<_> = files.iter().map(|file| ask(file, [CALLS])).collect();
+        assert_eq!(calls, [["in_parent"], ["do_nothing"]]);
+    }
+}
+
+#[test]
+fn a_trace_on_stdout_follows_what_a_log_holds() {
+    let mut log = tempfile::NamedTempFile::new().unwrap();
+    writeln!(log, "earlier").unwrap();
+    errors(
+        scene("child")
+            .env("PTHREADPOOL_TRACE", "/dev/stdout")
+            .stdout(log.as_file().try_clone().unwrap()),
+    );
+    assert!(fs::read_to_string(log.path()).unwrap().starts_with("earlier\n{"));
 }
 
 #[test]

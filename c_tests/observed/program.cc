@@ -1,5 +1,6 @@
 // program SCENE: an unchanged client, whose report and trace tests/observe.rs reads.
-#include <fcntl.h>
+#include <dlfcn.h>
+#include <link.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -76,6 +77,40 @@ static void Fork() {
   }
 }
 
+// Another thread holds the loader's list, and at times the environment.
+static void ForkUnderLocks() {
+  const pthreadpool_t pool = Use(in_parent);
+  static size_t stage;
+  const pthread_t holder = start_thread(
+      [](void*) -> void* {
+        const auto hold = [](dl_phdr_info*, size_t, void*) {
+          increment(&stage);
+          while (read_count(&stage) == 1) setenv("TZ", "UTC", 1);
+          return 1;
+        };
+        return dl_iterate_phdr(hold, nullptr), nullptr;
+      },
+      nullptr);
+  await_count(&stage, 1);
+  const auto use = [](void* pool) {
+    pthreadpool_parallelize_2d_tile_2d(pthreadpool_t(pool), engine::Tile<0>, nullptr, 1, 1, 1, 1,
+                                       0);
+    exit(0);
+  };
+  for (int child = 0; child < 8; child++) expect_exit(0, use, pool);
+  increment(&stage);
+  pthread_join(holder, nullptr);
+}
+
+// $COPY is the library in another file.
+static void SecondCopy() {
+  Use(in_parent);
+  const auto loop =
+      reinterpret_cast<void (*)(void*, pthreadpool_task_1d_t, void*, size_t, uint32_t)>(
+          dlsym(dlopen(getenv("COPY"), RTLD_NOW), "pthreadpool_parallelize_1d"));
+  loop(nullptr, do_nothing, nullptr, 1, 0);
+}
+
 // The child starts its program once this one has exited.
 static void Orphan() {
   Use(in_parent);
@@ -120,6 +155,8 @@ int main(int argc, char** argv) {
       {"loops", Loops},
       {"flood", Flood},
       {"fork", Fork},
+      {"fork_under_locks", ForkUnderLocks},
+      {"second_copy", SecondCopy},
       {"orphan", Orphan},
       {"spawn", Spawn},
       {"reuse", ReuseDescriptors},

@@ -5,7 +5,7 @@ use super::thread::without_cancellation;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::fd::{FromRawFd, RawFd};
 
 /// The file at the joined `path`. One that cannot be read is empty.
 pub fn read(path: &[&[u8]]) -> Result<Vec<u8>, OutOfMemory> {
@@ -38,12 +38,10 @@ pub fn open(path: &[&[u8]]) -> Option<File> {
     }
 }
 
-pub fn status(file: &File) -> Option<libc::stat> {
+pub fn status(descriptor: RawFd) -> Option<libc::stat> {
     let mut status = MaybeUninit::uninit();
     // SAFETY: `fstat` fills it when it succeeds.
-    unsafe {
-        (libc::fstat(file.as_raw_fd(), status.as_mut_ptr()) == 0).then(|| status.assume_init())
-    }
+    unsafe { (libc::fstat(descriptor, status.as_mut_ptr()) == 0).then(|| status.assume_init()) }
 }
 
 pub fn split(text: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {

@@ -32,13 +32,8 @@ impl Module {
     }
 
     fn open_holder(address: *const c_void, flags: c_int) -> Option<Self> {
-        let mut module = MaybeUninit::uninit();
-        // SAFETY: `dladdr` fills `module` when it succeeds, with a name that lives as long as that.
-        let name = unsafe {
-            (libc::dladdr(address, module.as_mut_ptr()) != 0)
-                .then(|| CStr::from_ptr(module.assume_init().dli_fname))
-        };
-        Self::open(name?, flags)
+        // SAFETY: whoever gives the address keeps it loaded.
+        Self::open(unsafe { holder(address) }?.0, flags)
     }
 
     fn open(name: &CStr, flags: c_int) -> Option<Self> {
@@ -61,6 +56,33 @@ impl Drop for Module {
     }
 }
 
+/// The path and the start of the module that holds `address`. Unlike a walk, it is safe after a fork.
+///
+/// # Safety
+/// The path is used only while that module stays loaded.
+pub unsafe fn holder<'a>(address: *const c_void) -> Option<(&'a CStr, *const c_void)> {
+    let mut module = MaybeUninit::uninit();
+    // SAFETY: `dladdr` fills `module` when it succeeds, with a name that lives as long as that.
+    unsafe {
+        let module =
+            (libc::dladdr(address, module.as_mut_ptr()) != 0).then(|| module.assume_init())?;
+        Some((CStr::from_ptr(module.dli_fname), module.dli_fbase.cast_const()))
+    }
+}
+
+/// The bytes of thread-local storage of all modules.
+pub fn thread_storage() -> usize {
+    let mut bytes = 0;
+    find_loaded(&mut |module| {
+        // SAFETY: the loader lends the segments for this visit.
+        let segments = unsafe { slice::from_raw_parts(module.dlpi_phdr, module.dlpi_phnum.into()) };
+        let storage = segments.iter().filter(|segment| segment.p_type == libc::PT_TLS);
+        bytes += storage.map(|segment| (segment.p_memsz + segment.p_align) as usize).sum::<usize>();
+        false
+    });
+    bytes
+}
+
 /// Keeps the module that holds `address` loaded for good. That module must be loaded now.
 pub fn pin(address: *const c_void) {
     Module::open_holder(address, libc::RTLD_NODELETE);
@@ -81,34 +103,15 @@ fn found(result: *mut c_void) -> Option<NonNull<c_void>> {
     NonNull::new(result)
 }
 
-/// What the loader lends of a module.
-pub struct Loaded<'a> {
-    /// Empty for the program.
-    pub path: &'a [u8],
-    /// How far its addresses are from those in its file.
-    pub bias: usize,
-    pub segments: &'a [Segment],
-}
-
-#[cfg(target_pointer_width = "64")]
-type Segment = libc::Elf64_Phdr;
-#[cfg(target_pointer_width = "32")]
-type Segment = libc::Elf32_Phdr;
-
-type Search<'a> = &'a mut dyn FnMut(&Loaded) -> bool;
+type Search<'a> = &'a mut dyn FnMut(&libc::dl_phdr_info) -> bool;
 
 /// Whether there is one that `is_it`. That runs under a lock of the loader's, and opens no module.
-pub fn find_loaded(mut is_it: Search) -> bool {
+fn find_loaded(mut is_it: Search) -> bool {
     unsafe extern "C" fn visit(
         module: *mut libc::dl_phdr_info, _size: usize, is_it: *mut c_void,
     ) -> c_int {
         // SAFETY: it is the search below, and the loader lends the module for this visit.
-        unsafe {
-            let libc::dl_phdr_info { dlpi_name, dlpi_addr, dlpi_phdr, dlpi_phnum, .. } = *module;
-            let path = CStr::from_ptr(dlpi_name).to_bytes();
-            let segments = slice::from_raw_parts(dlpi_phdr, dlpi_phnum.into());
-            (*is_it.cast::<Search>())(&Loaded { path, bias: dlpi_addr as usize, segments }).into()
-        }
+        unsafe { (*is_it.cast::<Search>())(&*module) }.into()
     }
 
     // SAFETY: `visit` takes a search.
@@ -119,8 +122,10 @@ pub fn find_loaded(mut is_it: Search) -> bool {
 fn nth_name(index: usize, room: &mut [u8]) -> Option<&CStr> {
     let mut earlier = 0..index;
     let was_found = find_loaded(&mut |module| {
-        let length = module.path.len().min(room.len() - 1);
-        room[..length].copy_from_slice(&module.path[..length]);
+        // SAFETY: the loader lends the name for this visit.
+        let path = unsafe { CStr::from_ptr(module.dlpi_name) }.to_bytes();
+        let length = path.len().min(room.len() - 1);
+        room[..length].copy_from_slice(&path[..length]);
         room[length] = 0;
         earlier.next().is_none()
     });

@@ -1,7 +1,7 @@
 //! Matters of the whole process: loading, exit, the environment, stderr and `errno`.
 
 use super::clock::{self, Nanos};
-use super::sync::{AtomicU64, Relaxed};
+use super::sync::{AtomicU64, AtomicUsize, Relaxed};
 use super::thread::without_cancellation;
 use super::{fork, modules, signals};
 use std::ffi::CStr;
@@ -13,21 +13,36 @@ use std::{fmt, io};
 #[unsafe(link_section = ".init_array.00100")]
 static ON_LOADING: extern "C" fn() = on_loading;
 
-/// Relaxed throughout: it is written before any other code of ours can run.
+/// Relaxed throughout: both are written before any other code of ours can run.
 static LOADED_AT: AtomicU64 = AtomicU64::new(0);
+static THREAD_STORAGE: AtomicUsize = AtomicUsize::new(0);
 
 extern "C" fn on_loading() {
     // A program starts with an `errno` of zero.
+    keeping_errno(|| {
+        // A child runs the fork handlers in the order of their registration, and the program's own
+        // may use a pool. If this fails, creating a pool tries again, and can report it.
+        let _ = fork::watch();
+        // `dlclose` must not unmap this code under a helper. Not when a pool is created: that may
+        // be in the middle of unloading, or on a thread for which a constructor waits, holding the
+        // loader's lock.
+        modules::pin(on_loading as *const _);
+        LOADED_AT.store(clock::calendar(), Relaxed);
+        // Nor this: a fork may have left the list of modules locked.
+        THREAD_STORAGE.store(modules::thread_storage(), Relaxed);
+    });
+}
+
+pub(super) fn keeping_errno<R>(action: impl FnOnce() -> R) -> R {
     let errno = io::Error::last_os_error().raw_os_error().unwrap_or(0);
-    // A child runs the fork handlers in the order of their registration, and the program's own may
-    // use a pool. If this fails, creating a pool tries again, and can report it.
-    let _ = fork::watch();
-    // `dlclose` must not unmap this code under a helper. Not when a pool is created: that may be in
-    // the middle of unloading, or on a thread for which a constructor waits, holding the loader's
-    // lock.
-    modules::pin(on_loading as *const _);
-    LOADED_AT.store(clock::calendar(), Relaxed);
+    let result = action();
     set_errno(errno);
+    result
+}
+
+/// At least the bytes of thread-local storage that a new thread starts with.
+pub(super) fn thread_storage() -> usize {
+    THREAD_STORAGE.load(Relaxed)
 }
 
 pub(super) fn loaded_at() -> Nanos {

@@ -30,11 +30,15 @@ pub fn with_foreign_blocked<R>(action: impl FnOnce() -> R) -> R {
 
 /// For an `action` that may raise one of these `signals` as it fails.
 pub fn discarding(signals: &[c_int], action: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-    let mut set = MaybeUninit::uninit();
-    // SAFETY: `sigemptyset` initialises it.
+    let (mut set, mut pending) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: the first two calls initialise them.
     let set = unsafe {
         libc::sigemptyset(set.as_mut_ptr());
-        signals.iter().for_each(|&signal| _ = libc::sigaddset(set.as_mut_ptr(), signal));
+        libc::sigpending(pending.as_mut_ptr());
+        // One that is pending is blocked already, and the program's.
+        let new =
+            signals.iter().filter(|&&signal| libc::sigismember(pending.as_ptr(), signal) == 0);
+        new.for_each(|&signal| _ = libc::sigaddset(set.as_mut_ptr(), signal));
         set.assume_init()
     };
     let at_once = libc::timespec { tv_sec: 0, tv_nsec: 0 };

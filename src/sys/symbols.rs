@@ -8,8 +8,8 @@ use std::os::fd::AsRawFd;
 use std::ptr::NonNull;
 use std::{mem, ptr, slice};
 
-use super::files;
 use super::modules::{self, Module};
+use super::{files, fork};
 
 #[cfg(target_pointer_width = "64")]
 type Header = elf::FileHeader64<NativeEndian>;
@@ -19,7 +19,7 @@ type Header = elf::FileHeader32<NativeEndian>;
 const PROGRAM: &[u8] = b"/proc/self/exe";
 
 /// Its symbol, also a static one; else its module and the offset that `addr2line` takes; else, if
-/// the module has been unloaded, the address.
+/// the module has been unloaded or the program is static, the address.
 pub fn name_of(address: usize) -> String {
     let Some((path, offset)) = locate(address) else { return format!("{address:#x}") };
     let is_program = path.is_empty();
@@ -45,22 +45,22 @@ fn file_name(path: &[u8]) -> String {
 
 /// The module's path, which is empty for the program, and the address within its file.
 fn locate(address: usize) -> Option<(Vec<u8>, usize)> {
-    let mut found = None;
-    modules::find_loaded(&mut |module| {
-        let offset = address.wrapping_sub(module.bias);
-        let holds = module.segments.iter().any(|segment| {
-            let inside = offset.wrapping_sub(segment.p_vaddr as usize);
-            segment.p_type == libc::PT_LOAD && inside < segment.p_memsz as usize
-        });
-        found = holds.then(|| (module.path.into(), offset));
-        holds
-    });
-    found
+    // SAFETY: a task's module is not unloaded while it is being named, and starts with its header.
+    unsafe {
+        let (path, start) = modules::holder(ptr::without_provenance(address))?;
+        let program =
+            modules::holder(ptr::without_provenance(libc::getauxval(libc::AT_PHDR) as usize));
+        let is_program = program.is_some_and(|program| program.1 == start);
+        let is_fixed = (*start.cast::<Header>()).e_type(NativeEndian::default()) == elf::ET_EXEC;
+        let offset = if is_fixed { address } else { address - start.addr() };
+        Some((if is_program { Vec::new() } else { path.to_bytes().into() }, offset))
+    }
 }
 
 /// Mapped, because an engine's library can have hundreds of megabytes.
 fn with_contents<R>(file: &File, read: impl FnOnce(&[u8]) -> Option<R>) -> Option<R> {
-    let (length, file) = (files::status(file)?.st_size.try_into().ok()?, file.as_raw_fd());
+    let (length, file) =
+        (files::status(file.as_raw_fd())?.st_size.try_into().ok()?, file.as_raw_fd());
     // SAFETY: a loaded module's file is not changed in place, and the slice ends before the mapping.
     unsafe {
         let start =
@@ -104,8 +104,8 @@ fn demangle(symbol: &[u8]) -> String {
         let is_runtime =
             |name: &[u8]| name.starts_with(b"libstdc++") || name.starts_with(b"libc++");
         let global = modules::global_symbol(NAME);
-        let private = global
-            .is_none()
+        // A fork may have left the list of modules locked.
+        let private = (global.is_none() && fork::generation() == 0)
             .then(|| Module::named(is_runtime).find(|module| module.symbol(NAME).is_some()))
             .flatten();
         with(global.or_else(|| private.as_ref()?.symbol(NAME)))

@@ -3,9 +3,8 @@
 
 use super::clock::{self, Nanos};
 use super::memory::try_box;
-use super::modules::{self, Loaded};
-use super::signals;
 pub use super::usage::Usage;
+use super::{process, signals};
 use std::ffi::{CStr, c_void};
 use std::mem::{self, MaybeUninit};
 use std::ptr;
@@ -44,18 +43,8 @@ impl Thread {
 /// What to ask the system for, to have `size` bytes of stack: glibc takes thread-local storage out
 /// of it, and refuses a thread if that does not fit. Zero stays zero.
 pub fn stack_with_room_for(size: usize) -> usize {
-    if size == 0 {
-        return 0;
-    }
-    // For libc's own block, and our frames.
-    let mut storage = libc::PTHREAD_STACK_MIN;
-    let mut add = |module: &Loaded| {
-        let segments = module.segments.iter().filter(|segment| segment.p_type == libc::PT_TLS);
-        storage += segments.map(|tls| (tls.p_memsz + tls.p_align) as usize).sum::<usize>();
-        false
-    };
-    modules::find_loaded(&mut add);
-    size + storage
+    // The least stack is for libc's own block, and our frames.
+    if size == 0 { 0 } else { size + process::thread_storage() + libc::PTHREAD_STACK_MIN }
 }
 
 /// # Safety

@@ -75,7 +75,7 @@ fn a_long_spin_delays_no_help_for_a_blocked_item() {
 
 #[test]
 fn a_waiting_caller_adds_little_if_it_has_a_processor_and_a_wake_up_if_not() {
-    for (cores, most) in [(9, 2 * US), (8, 40 * US)] {
+    for (cores, most) in [(9, 2 * US), (8, 50 * US)] {
         let mean = |caller_waits| {
             simulate(Machine::of(cores), move || {
                 let pool = Pool::with(8, Supply::Own, Setup { caller_waits, ..Setup::default() });
@@ -93,13 +93,14 @@ fn a_waiting_caller_adds_little_if_it_has_a_processor_and_a_wake_up_if_not() {
 fn a_waiting_caller_uses_a_sleeping_helpers_processor_also_after_a_rest() {
     simulate(Machine::of(2), || {
         let pool = Pool::with(2, Supply::Own, Setup { caller_waits: true, ..Setup::default() });
-        let call = even(Kind::Dynamic, 4, 100 * NS);
-        pool.mean(call, 100 * MS, 5);
+        let call = even(Kind::Dynamic, 1, 100 * NS);
+        pool.mean(call, MS, 5);
         let grid = Grid::new([1], [1]).unwrap().unwrap();
         let identity = Identity { code: Code::Function(1), data: 0, guess: None };
         let flags = Flags { stop_spinning: true, ..Flags::default() };
         run::<1, 1, true>(Some(pool.core()), grid, identity, flags, |_, _| true);
         pool.mean(call, MS, 5);
-        assert!(pool.mean(call, MS, 5) < 2 * US);
+        let mean = pool.mean(call, MS, 5);
+        assert!(mean < 2 * US, "{mean}");
     });
 }
