@@ -99,8 +99,11 @@ fn a_waiting_caller_uses_a_sleeping_helpers_processor_also_after_a_rest() {
         let identity = Identity { code: Code::Function(1), data: 0, guess: None };
         let flags = Flags { stop_spinning: true, ..Flags::default() };
         run::<1, 1, true>(Some(pool.core()), grid, identity, flags, |_, _| true);
-        pool.mean(call, MS, 5);
-        let mean = pool.mean(call, MS, 5);
-        assert!(mean < 2 * US, "{mean}");
+        let after_gap = |_| {
+            world::compute(5 * US);
+            pool.time(call)
+        };
+        let times: Vec<_> = (0..10).map(after_gap).collect();
+        assert!(times[0] > 10 * US && times[9] < 2 * US, "{times:?}");
     });
 }
