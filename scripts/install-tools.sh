@@ -5,7 +5,11 @@ set -euo pipefail
 fetching=(debian-archive-keyring python3-pip)
 hosts=(g++ libeigen3-dev libomp-dev libtbb-dev python3-onnx python3-torch)
 case ${1-} in
-test) packages=("${fetching[@]}" "${hosts[@]}" g++-aarch64-linux-gnu libcpuinfo0 nodejs qemu-user) ;;
+test)
+  packages=("${fetching[@]}" "${hosts[@]}" g++-aarch64-linux-gnu libcpuinfo0 qemu-user)
+  rustup --quiet component add rust-src
+  rustup --quiet target add aarch64-unknown-linux-gnu
+  ;;
 lint) packages=(clang-format python3-pip shellcheck) ;;
 bench) packages=("${fetching[@]}" "${hosts[@]}") ;;
 *)

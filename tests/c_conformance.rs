@@ -34,7 +34,6 @@ fn upstream_program_on_both_libraries() {
 fn aarch64_under_qemu() {
     let folder = support::build_libraries("libraries", AARCH64, |cargo| {
         cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
-        support::rebuild_std(cargo);
     });
     // qemu-user crashes when the child of a threaded process starts a thread, and it passes on
     // neither a limit on memory nor a system call filter.

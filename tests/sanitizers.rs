@@ -15,7 +15,7 @@ const TSAN_OPTIONS: &str = "halt_on_error=1:suppressions=tsan-suppressions.txt:a
 fn run_under(sanitizer: &str, runtime: &str, unsupported: &[&str]) {
     let libraries = support::build_libraries(sanitizer, HOST, |cargo| {
         // With the standard library, whose locks ThreadSanitizer would otherwise not see.
-        support::rebuild_std(cargo);
+        cargo.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
         cargo.env("RUSTFLAGS", format!("-Zsanitizer={sanitizer}"));
         cargo.env("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "true");
         cargo.env("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "true");

@@ -86,7 +86,7 @@ impl Ticket {
     }
 
     fn take_bounced(&self) -> bool {
-        self.bounced.fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1)).is_ok()
+        self.bounced.try_update(Relaxed, Relaxed, |count| count.checked_sub(1)).is_ok()
     }
 }
 

@@ -105,6 +105,6 @@ impl Journal {
 }
 
 fn complain(path: &[u8], error: &io::Error) {
-    let path = path.escape_ascii();
+    let [path, error] = [path, process::describe(error)].map(<[u8]>::escape_ascii);
     process::warn(format_args!("pthreadpool: PTHREADPOOL_TRACE: cannot write '{path}': {error}"));
 }

@@ -84,7 +84,7 @@ impl Loop {
     #[cold]
     fn add(code: Code, ranges: &[usize], tiles: &[usize], most: usize) -> Option<Self> {
         let next = |last| (last < most).then_some(last + 1);
-        let number = LAST_NUMBER.fetch_update(Relaxed, Relaxed, next).ok()? + 1;
+        let number = LAST_NUMBER.try_update(Relaxed, Relaxed, next).ok()? + 1;
         // SAFETY: the number is ours, and readers wait for the flag.
         unsafe { (*ENTRIES[number].value.get()).write((code, Shape::new(ranges, tiles))) };
         // Release: pairs with `describe`.

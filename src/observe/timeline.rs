@@ -87,7 +87,7 @@ impl Timeline {
     #[cold]
     fn take_page(&'static self, last: Option<&Page>) -> Option<&'static Page> {
         let next = |taken| (taken < PAGES).then_some(taken + 1);
-        let page = &self.pages[self.taken.fetch_update(Relaxed, Relaxed, next).ok()?];
+        let page = &self.pages[self.taken.try_update(Relaxed, Relaxed, next).ok()?];
         // SAFETY: both pages are this thread's, and nobody reads an empty one.
         unsafe { *page.track.get() = last.map_or_else(thread::label, |last| *last.track.get()) };
         PAGE.set(Some((fork::generation(), page)));

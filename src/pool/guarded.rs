@@ -69,7 +69,7 @@ impl<T> Guarded<T> {
         let ours = fork::generation();
         let begin = |seen| (seen & !REPAIRING != ours).then_some(ours | REPAIRING);
         // Relaxed: it only picks the thread, and the fork came after all earlier uses.
-        if self.generation.fetch_update(Relaxed, Relaxed, begin).is_ok() {
+        if self.generation.try_update(Relaxed, Relaxed, begin).is_ok() {
             self.turn.reset();
             // SAFETY: every other thread of this process waits below until we are done.
             self.value.with_mut(|value| unsafe { value.write(ManuallyDrop::new(None)) });

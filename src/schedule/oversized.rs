@@ -54,7 +54,7 @@ impl<'a> Oversized<'a> {
             |next: usize| next + if self.dynamic { (part.end - next).div_ceil(2) } else { 1 };
         // Relaxed: the word only hands out numbers; the job orders the items' data.
         let claimed =
-            part.next.fetch_update(Relaxed, Relaxed, |next| (next < part.end).then(|| after(next)));
+            part.next.try_update(Relaxed, Relaxed, |next| (next < part.end).then(|| after(next)));
         claimed.ok().map(|first| first..after(first))
     }
 

@@ -39,7 +39,7 @@ impl<T> PerProcess<T> {
         // AcqRel: it publishes the value, or sees the one that came first.
         if self
             .latest
-            .fetch_update(AcqRel, Acquire, |_| self.get().is_none().then_some(ours))
+            .try_update(AcqRel, Acquire, |_| self.get().is_none().then_some(ours))
             .is_err()
         {
             // SAFETY: it was never published.

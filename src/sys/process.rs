@@ -109,6 +109,12 @@ pub(super) fn write_all(descriptor: RawFd, mut bytes: &[u8]) -> io::Result<()> {
     without_cancellation(|| signals::discarding(&[libc::SIGPIPE, libc::SIGXFSZ], &mut write))
 }
 
+/// libc's words for it. `io::Error` takes 3 kB of code to say the same.
+pub fn describe(error: &io::Error) -> &'static [u8] {
+    // SAFETY: for a code that libc has set, it gives a constant C string.
+    unsafe { CStr::from_ptr(libc::strerror(error.raw_os_error().unwrap_or(libc::EIO))) }.to_bytes()
+}
+
 pub fn set_errno(code: libc::c_int) {
     #[cfg(target_os = "android")]
     use libc::__errno as location;

@@ -62,12 +62,6 @@ pub fn build_libraries(name: &str, target: &str, adjust: impl FnOnce(&mut Comman
     folder
 }
 
-/// Has cargo build the standard library from its source.
-pub fn rebuild_std(cargo: &mut Command) {
-    cargo.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
-    cargo.env("__CARGO_TESTS_ONLY_SRC_ROOT", fetch("rust-src").join("library"));
-}
-
 /// The folder of this machine's `libpthreadpool.so` and `libpthreadpool.a`.
 pub fn libraries() -> &'static Path {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();

@@ -1,8 +1,8 @@
 // node perfetto.js ENGINE_FOLDER TRACE QUERY...: loads a trace into Perfetto's trace processor, as its
-// web page does, and prints a line for each query. A query gives one string.
-const fs = require("fs");
-const path = require("path");
-const vm = require("vm");
+// web page does, and prints a line for each query. A query gives one string. Needs Node.js 26.
+const fs = require("node:fs");
+const path = require("node:path");
+const vm = require("node:vm");
 
 const [folder, trace, ...queries] = process.argv.slice(2);
 
@@ -28,7 +28,7 @@ const inside = (bytes, ...numbers) =>
   numbers.reduce((all, number) => all.flatMap((part) => fields(part, number)), [bytes]);
 
 // The engine expects to be a web worker.
-const worker = { console, setTimeout, performance, crypto: require("crypto").webcrypto, URL };
+const worker = { console, setTimeout, performance, crypto, URL };
 Object.assign(worker, { TextDecoder, Uint8Array, WorkerGlobalScope: {}, self: worker });
 worker.location = { href: "file:///" };
 worker.XMLHttpRequest = class {

@@ -151,7 +151,7 @@ impl<T: Word> Atomic<T> {
     }
 
     #[track_caller]
-    pub fn fetch_update(
+    pub fn try_update(
         &self, success: Ordering, failure: Ordering, mut update: impl FnMut(T) -> Option<T>,
     ) -> Result<T, T> {
         let mut old = self.load(failure);

@@ -8,7 +8,7 @@ use std::{env, fs};
 /// The orderings whose loss no model catches, by file, kind and a part of their line.
 /// `src/schedule/README.md` says why each stands.
 const UNCAUGHT: &[(&str, &str, &str)] = &[
-    ("door.rs", "Acquire", "fetch_update(Acquire, Relaxed, enter)"),
+    ("door.rs", "Acquire", "try_update(Acquire, Relaxed, enter)"),
     ("share.rs", "Acquire", "swap(0, AcqRel)"),
     ("share.rs", "Release", "swap(0, AcqRel)"),
     ("presence.rs", "Release", "store(state, Release)"),

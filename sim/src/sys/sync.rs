@@ -71,7 +71,7 @@ impl<T: Copy + PartialEq> Atomic<T> {
         if before == from { Ok(before) } else { Err(before) }
     }
 
-    pub fn fetch_update(
+    pub fn try_update(
         &self, _: Ordering, _: Ordering, mut change: impl FnMut(T) -> Option<T>,
     ) -> Result<T, T> {
         let mut value = self.load(SeqCst);

@@ -134,7 +134,7 @@ impl Door {
             (sight.open && sight.number == number).then_some(word + 1)
         };
         // Acquire: pairs with `open`.
-        self.word.fetch_update(Acquire, Relaxed, enter).ok()?;
+        self.word.try_update(Acquire, Relaxed, enter).ok()?;
         // Relaxed: the word published it.
         let result = stay(self.job.load(Relaxed));
         // Release: the caller sees this guest's writes, and its reads are over.

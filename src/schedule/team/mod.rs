@@ -222,7 +222,7 @@ impl Team {
     pub(super) fn take_time_to_save(&self) -> Option<Nanos> {
         // Relaxed: as in `ask_to_save`.
         let take = |time| (time != 0).then_some(0);
-        self.time_to_save.fetch_update(Relaxed, Relaxed, take).ok().map(Nanos::from)
+        self.time_to_save.try_update(Relaxed, Relaxed, take).ok().map(Nanos::from)
     }
 
     /// For the caller, before a job of `width` threads.
@@ -267,7 +267,7 @@ impl Team {
         // Relaxed: as in `set_room`.
         let take =
             |seen| (seen != usize::MAX && seen == processors::current()).then_some(usize::MAX);
-        self.newcomers_processor.fetch_update(Relaxed, Relaxed, take).is_ok()
+        self.newcomers_processor.try_update(Relaxed, Relaxed, take).is_ok()
     }
 
     /// Tells idle helpers to stop spinning, until the next job.

@@ -69,7 +69,7 @@ impl Presence {
 
     pub fn wake(&self) {
         let wake = |state| matches!(state, ASLEEP | DOZING).then_some(AWAKE);
-        if self.0.fetch_update(Relaxed, Relaxed, wake).is_ok() {
+        if self.0.try_update(Relaxed, Relaxed, wake).is_ok() {
             futex::wake(&self.0);
         }
     }

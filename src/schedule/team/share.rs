@@ -54,7 +54,7 @@ impl Share {
             if left.len() / 2 < bite { left.end } else { left.start + part }
         };
         // Relaxed: see the module's note.
-        let before = self.ends.fetch_update(Relaxed, Relaxed, |ends| {
+        let before = self.ends.try_update(Relaxed, Relaxed, |ends| {
             let left = unpack(ends);
             (!left.is_empty()).then(|| pack(cut(&left)..left.end))
         });
@@ -97,7 +97,7 @@ impl Share {
     #[inline(always)]
     fn steal_from(&self, cut: impl Fn(Range<usize>) -> Option<usize>) -> Option<Range<usize>> {
         // AcqRel: see the module's note.
-        let before = self.ends.fetch_update(AcqRel, Acquire, |ends| {
+        let before = self.ends.try_update(AcqRel, Acquire, |ends| {
             cut(unpack(ends)).map(|cut| pack(unpack(ends).start..cut))
         });
         let left = unpack(before.ok()?);
