@@ -146,7 +146,8 @@ struct pthreadpool_options {
    */
   const char *thread_name;
   /**
-   * Each worker calls it when it starts, which is when a loop first needs it.
+   * Each worker calls it when it starts, which is when a loop first needs it. If callers only wait,
+   * worker 0 starts with the pool.
    */
   pthreadpool_worker_hook_t on_worker_start;
   /**

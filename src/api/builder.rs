@@ -124,7 +124,7 @@ impl Builder {
     }
 
     /// Whether callers only wait, so that every item runs on a worker and every id is a worker's.
-    /// That makes each loop slower, by two hand-overs between threads.
+    /// That makes each loop slower, by two hand-overs between threads. Worker 0 starts with the pool.
     pub fn caller_waits(self, caller_waits: bool) -> Self {
         Self { caller_waits, ..self }
     }

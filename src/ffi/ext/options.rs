@@ -51,7 +51,8 @@ pub struct pthreadpool_options {
     pub stack_size: usize,
     /// The workers' name, of at most 15 bytes. NULL or "" means "pthreadpool".
     pub thread_name: *const c_char,
-    /// Each worker calls it when it starts, which is when a loop first needs it.
+    /// Each worker calls it when it starts, which is when a loop first needs it. If callers only wait,
+    /// worker 0 starts with the pool.
     pub on_worker_start: pthreadpool_worker_hook_t,
     /// Each worker calls it when it ends, which `pthreadpool_destroy` waits for. It must not use the
     /// pool.
